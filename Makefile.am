@@ -1,0 +1,53 @@
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir) -DPKGDATADIR='"$(pkgdatadir)"' $(DEPS_CFLAGS)
+AM_CFLAGS = -std=c11 -pthread -Wall -Wextra -Wshadow -Wformat=2 -Wmissing-prototypes \
+	-Wstrict-prototypes -Wwrite-strings -Wvla $(WERROR)
+AM_LDFLAGS = -Wl,--as-needed
+ARFLAGS = cr
+
+bin_PROGRAMS = spiderlab
+noinst_LIBRARIES = libspiderlab.a
+spiderlab_SOURCES =
+spiderlab_LDADD = libspiderlab.a $(DEPS_LIBS) -lm
+libspiderlab_a_SOURCES =
+
+# Each test program is one source file, linked with the library and the test support.
+check_LIBRARIES = libsupport.a
+libsupport_a_SOURCES =
+LDADD = libsupport.a libspiderlab.a $(CHECK_LIBS) $(DEPS_LIBS) -lm
+SUITES =
+REAL_SUITES =
+check_PROGRAMS = $(SUITES) $(REAL_SUITES)
+check_DATA =
+TESTS = $(SUITES)
+EXTRA_DIST = bootstrap README.md docs
+CLEANFILES =
+
+include mk/core.mk
+include mk/agents.mk
+include mk/analysis.mk
+include mk/console.mk
+include mk/forms.mk
+include mk/scene.mk
+include mk/sensors.mk
+include mk/signal.mk
+include mk/study.mk
+
+# The uninstalled program finds its data files in a folder of links beside it.
+all-local:
+	@$(MKDIR_P) data
+	@ln -sfr -t data $(wildcard $(srcdir)/share/*) $(srcdir)/protocols
+
+clean-local:
+	rm -rf data
+
+# The prefix is compiled in here.
+src/base/files.$(OBJEXT): Makefile
+
+check-real: all $(REAL_SUITES)
+	@if test -d "$(DATA)"; then \
+		for suite in $(REAL_SUITES); do DATA="$(abspath $(DATA))" ./$$suite || exit; done; \
+	else \
+		echo "check-real: skipped; DATA=$(DATA) is not a folder of real recordings"; \
+	fi
+
+.PHONY: check-real

@@ -1,0 +1,55 @@
+libspiderlab_a_SOURCES += \
+	src/base/channel.c \
+	src/base/channel.h \
+	src/base/child.c \
+	src/base/child.h \
+	src/base/clock.h \
+	src/base/database.c \
+	src/base/database.h \
+	src/base/error.c \
+	src/base/error.h \
+	src/base/files.c \
+	src/base/files.h \
+	src/base/memory.c \
+	src/base/memory.h \
+	src/base/net.c \
+	src/base/net.h \
+	src/base/rng.c \
+	src/base/rng.h \
+	src/base/settings.c \
+	src/base/settings.h \
+	src/base/text.c \
+	src/base/text.h \
+	src/engine/client.h \
+	src/engine/engine.h \
+	src/protocol/protocol.h \
+	src/protocol/spider.c \
+	src/protocol/spider.h \
+	src/record/player.h \
+	src/record/recording.h \
+	src/session/records.c \
+	src/session/records.h \
+	src/session/session.h \
+	src/session/view.c \
+	src/session/view.h
+
+spiderlab_SOURCES += \
+	src/cli/command.c \
+	src/cli/command.h \
+	src/cli/commands.h \
+	src/cli/main.c
+
+libsupport_a_SOURCES += \
+	tests/support/process.c \
+	tests/support/process.h \
+	tests/support/suite.c \
+	tests/support/suite.h \
+	tests/support/tmux.c \
+	tests/support/tmux.h
+
+tests/support/suite.$(OBJEXT): AM_CPPFLAGS += -DBUILD_FOLDER='"$(abs_builddir)"' \
+	-DSOURCE_FOLDER='"$(abs_srcdir)"'
+SUITES += tests/base/text_test
+protocoldir = $(pkgdatadir)/protocols
+dist_protocol_DATA = protocols/paper.cfg
+EXTRA_DIST += tests/fixtures

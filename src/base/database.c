@@ -1,0 +1,193 @@
+#include "src/base/database.h"
+
+#include "src/base/clock.h"
+#include "src/base/memory.h"
+
+#include <stdarg.h>
+#include <string.h>
+
+#define BUSY_TIMEOUT_MS 10000
+
+bool database_fail(sqlite3 *db, struct error *err)
+{
+	int cause = sqlite3_errcode(db) == SQLITE_IOERR || sqlite3_errcode(db) == SQLITE_CANTOPEN
+			    ? sqlite3_system_errno(db)
+			    : 0;
+
+	return fail(err, "%s: %s", sqlite3_db_filename(db, "main"),
+		    cause ? strerror(cause) : sqlite3_errmsg(db));
+}
+
+bool database_execute(sqlite3 *db, const char *statements, struct error *err)
+{
+	return sqlite3_exec(db, statements, NULL, NULL, NULL) == SQLITE_OK ||
+	       database_fail(db, err);
+}
+
+static bool read_stamp(sqlite3 *db, int *application_id, int *version, struct error *err)
+{
+	sqlite3_stmt *query = database_query(
+		db, err, "SELECT * FROM pragma_application_id, pragma_user_version", "");
+
+	*application_id = *version = 0;
+	if (database_row(query)) {
+		*application_id = sqlite3_column_int(query, 0);
+		*version = sqlite3_column_int(query, 1);
+	}
+	return database_finish(query, err);
+}
+
+/* Under the write lock, so that of two processes only one makes the tables. */
+static bool create_tables(sqlite3 *db, const struct database_format *format, struct error *err)
+{
+	char *statements = xasprintf("%s; PRAGMA application_id = %d; PRAGMA user_version = %d",
+				     format->schema, format->application_id, format->version);
+	int application_id, version;
+	bool ok = database_execute(db, "BEGIN IMMEDIATE", err) &&
+		  read_stamp(db, &application_id, &version, err) &&
+		  (application_id || database_execute(db, statements, err)) &&
+		  database_execute(db, "COMMIT", err);
+
+	free(statements);
+	return ok;
+}
+
+static bool check_format(sqlite3 *db, const char *path, const struct database_format *format,
+			 struct error *err)
+{
+	int application_id, version;
+
+	if (!read_stamp(db, &application_id, &version, err))
+		return false;
+	if (application_id != format->application_id)
+		return reject(err, "%s is not a spiderlab %s", path, format->name);
+	if (version > format->version)
+		return reject(
+			err,
+			"%s has format version %d and this release reads up to %d; upgrade spiderlab",
+			path, version, format->version);
+	return true;
+}
+
+sqlite3 *database_open(const char *path, const struct database_format *format,
+		       enum database_mode mode, struct error *err)
+{
+	int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX |
+		    (mode == DATABASE_CREATE ? SQLITE_OPEN_CREATE : 0);
+	sqlite3 *db;
+
+	if (sqlite3_open_v2(path, &db, flags, NULL) != SQLITE_OK)
+		fail(err, "cannot open %s: %s", path, strerror(sqlite3_system_errno(db)));
+	else if (sqlite3_busy_timeout(db, BUSY_TIMEOUT_MS) == SQLITE_OK &&
+		 database_execute(db, "PRAGMA synchronous = FULL", err) &&
+		 (mode == DATABASE_OPEN || create_tables(db, format, err)) &&
+		 check_format(db, path, format, err))
+		return db;
+	sqlite3_close(db);
+	return NULL;
+}
+
+static void bind_all(sqlite3_stmt *statement, const char *types, va_list values)
+{
+	for (int at = 1; *types; at++, types++) {
+		if (*types == 'i') {
+			sqlite3_bind_int(statement, at, va_arg(values, int));
+		} else if (*types == 'd') {
+			sqlite3_bind_double(statement, at, va_arg(values, double));
+		} else if (*types == 't') {
+			sqlite3_bind_text(statement, at, va_arg(values, const char *), -1,
+					  SQLITE_TRANSIENT);
+		} else if (*types == 'b') {
+			const void *bytes = va_arg(values, const void *);
+
+			sqlite3_bind_blob64(statement, at, bytes, va_arg(values, size_t),
+					    SQLITE_TRANSIENT);
+		} else {
+			int64_t value = va_arg(values, int64_t);
+
+			if (value == NEVER_NS)
+				sqlite3_bind_null(statement, at);
+			else
+				sqlite3_bind_int64(statement, at, value);
+		}
+	}
+}
+
+static sqlite3_stmt *prepare(sqlite3 *db, struct error *err, const char *sql, const char *types,
+			     va_list values)
+{
+	sqlite3_stmt *statement;
+
+	if (sqlite3_prepare_v2(db, sql, -1, &statement, NULL) != SQLITE_OK)
+		database_fail(db, err);
+	else
+		bind_all(statement, types, values);
+	return statement;
+}
+
+sqlite3_stmt *database_query(sqlite3 *db, struct error *err, const char *sql, const char *types,
+			     ...)
+{
+	va_list values;
+
+	va_start(values, types);
+	sqlite3_stmt *query = prepare(db, err, sql, types, values);
+	va_end(values);
+	return query;
+}
+
+bool database_run(sqlite3 *db, struct error *err, const char *sql, const char *types, ...)
+{
+	va_list values;
+
+	va_start(values, types);
+	sqlite3_stmt *statement = prepare(db, err, sql, types, values);
+	va_end(values);
+	database_row(statement);
+	return database_finish(statement, err);
+}
+
+bool database_rerun(sqlite3_stmt *statement, struct error *err, const char *types, ...)
+{
+	va_list values;
+
+	va_start(values, types);
+	bind_all(statement, types, values);
+	va_end(values);
+	sqlite3_step(statement);
+	return sqlite3_reset(statement) == SQLITE_OK ||
+	       database_fail(sqlite3_db_handle(statement), err);
+}
+
+bool database_row(sqlite3_stmt *query)
+{
+	return query && sqlite3_step(query) == SQLITE_ROW;
+}
+
+bool database_finish(sqlite3_stmt *query, struct error *err)
+{
+	sqlite3 *db = sqlite3_db_handle(query);
+
+	return query && (sqlite3_finalize(query) == SQLITE_OK || database_fail(db, err));
+}
+
+double database_number(sqlite3_stmt *query, int column)
+{
+	bool missing = sqlite3_column_type(query, column) == SQLITE_NULL;
+
+	return missing ? NAN : sqlite3_column_double(query, column);
+}
+
+int64_t database_time(sqlite3_stmt *query, int column)
+{
+	bool missing = sqlite3_column_type(query, column) == SQLITE_NULL;
+
+	return missing ? NEVER_NS : sqlite3_column_int64(query, column);
+}
+
+const char *database_text(sqlite3_stmt *query, int column)
+{
+	const unsigned char *text = sqlite3_column_text(query, column);
+
+	return text ? (const char *)text : "";
+}

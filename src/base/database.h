@@ -1,0 +1,46 @@
+/* SQLite files that carry their kind and version, with checked statements. */
+#pragma once
+
+#include "src/base/error.h"
+
+#include <sqlite3.h>
+#include <stdint.h>
+
+struct database_format {
+	const char *name; /* for messages, such as "recording" */
+	int32_t application_id;
+	int version;
+	const char *schema; /* run once, in a new file */
+};
+
+enum database_mode {
+	DATABASE_OPEN,
+	DATABASE_CREATE
+};
+
+/* Commits are synced. A file of another kind, or from a later release, is rejected. */
+sqlite3 *database_open(const char *path, const struct database_format *format,
+		       enum database_mode mode, struct error *err);
+bool database_execute(sqlite3 *db, const char *statements, struct error *err);
+/* Describes the last failure on `db`; always false. */
+bool database_fail(sqlite3 *db, struct error *err);
+
+/*
+ * `types` has a letter for each parameter: i int, l int64_t, d double, t text, b a pointer then a
+ * size_t. NaN, NEVER_NS and a NULL text are stored as NULL. Text and blobs are copied.
+ */
+sqlite3_stmt *database_query(sqlite3 *db, struct error *err, const char *sql, const char *types,
+			     ...);
+/* Prepares, runs and finalizes. */
+bool database_run(sqlite3 *db, struct error *err, const char *sql, const char *types, ...);
+/* Runs a prepared statement with new parameters. */
+bool database_rerun(sqlite3_stmt *statement, struct error *err, const char *types, ...);
+
+/* `while (database_row(query))`, then database_finish, which finalizes and tells of a failure. */
+bool database_row(sqlite3_stmt *query);
+bool database_finish(sqlite3_stmt *query, struct error *err);
+
+/* NULL reads as NaN, NEVER_NS and "". */
+double database_number(sqlite3_stmt *query, int column);
+int64_t database_time(sqlite3_stmt *query, int column);
+const char *database_text(sqlite3_stmt *query, int column);
