@@ -1,0 +1,44 @@
+/* Any source of skin conductance. After sensor_open nothing here blocks. */
+#pragma once
+
+#include "src/base/error.h"
+#include "src/signal/sample.h"
+
+/* How often to call sensor_drain. Reading in batches keeps a fast amplifier cheap. */
+#define SENSOR_DRAIN_NS (25 * MILLISECOND_NS)
+
+enum sensor_notice {
+	SENSOR_CONNECTED, /* the detail says by which route */
+	SENSOR_LOST,	  /* it is being reopened; the detail gives the cause and the mend */
+	SENSOR_GAP,	  /* samples were lost */
+	SENSOR_GARBAGE,	  /* bytes that are not the format; told at most once a second */
+	SENSOR_ENDED,	  /* the end of a file */
+};
+
+struct sensor_sink {
+	void *context;
+	/* Times are on the clock of `now_ns`, fitted to the device's, rising and not after it. */
+	void (*sample)(void *context, const struct sample *sample);
+	void (*notice)(void *context, enum sensor_notice notice, const char *detail);
+};
+
+struct sensor_info {
+	bool simulated;	     /* sim or file:, so it follows any clock */
+	const char *profile; /* for sim, "" by default; otherwise NULL */
+	double rate_hz;	     /* promised; 0 if not known */
+	const char *route;   /* "libserialport", "stream", "tcp", "file" or "sim" */
+	const char *formula; /* from raw to microsiemens */
+};
+
+/*
+ * `spec` is as the user typed it, such as "bitalino:/dev/rfcomm0,rate=1000". A port that is
+ * missing, busy or forbidden is an error here; one that goes later is reopened.
+ */
+struct sensor *sensor_open(const char *spec, struct error *err);
+void sensor_close(struct sensor *sensor);
+const struct sensor_info *sensor_info(const struct sensor *sensor);
+/* A sim sensor reads this; call it before the first drain. */
+void sensor_set_source(struct sensor *sensor, double (*eda_us)(void *context, int64_t now_ns),
+		       void *context);
+/* Hands over all that has arrived. `now_ns` counts from about 0 at sensor_open. */
+void sensor_drain(struct sensor *sensor, int64_t now_ns, const struct sensor_sink *sink);

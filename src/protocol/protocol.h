@@ -1,0 +1,117 @@
+/* A checked protocol file. It owns all its strings. */
+#pragma once
+
+#include "src/base/settings.h"
+#include "src/base/text.h"
+#include "src/protocol/spider.h"
+#include "src/signal/tracker.h"
+
+#define MAX_PHASES 32
+#define MAX_TARGETS 16
+#define MAX_CONDITIONS 8
+#define MAX_FORMS 16
+#define NO_TARGET (-1)
+#define SHA256_HEX_SIZE 65
+
+struct target {
+	int level;
+	int64_t duration_ns; /* a whole number of steps */
+};
+
+/* Names of instruments. */
+struct form_list {
+	int count;
+	const char *names[MAX_FORMS];
+};
+
+enum phase_kind {
+	PHASE_RELAX,
+	PHASE_BLOCK,	   /* a spider, under one of the conditions */
+	PHASE_CALIBRATION, /* a spider that steps up, to find this person's ceiling */
+};
+
+struct phase {
+	enum phase_kind kind;
+	const char *scene;
+	int64_t duration_ns;
+	bool baseline, skippable;
+	bool suds; /* the slider is on screen, as it always is with a spider */
+	int block; /* PHASE_BLOCK: how many came before it; otherwise -1 */
+	int target_count;
+	struct target targets[MAX_TARGETS];
+	int until_suds;		      /* PHASE_CALIBRATION ends early at this rating */
+	struct form_list forms_after; /* given before the next phase */
+};
+
+/* An agent by name, or a lab's own program. */
+struct condition {
+	const char *name;
+	const char *command; /* NULL for a built-in agent */
+	int64_t deadline_ns;
+};
+
+struct rl_settings {
+	double epsilon, learning_rate, discount;
+	bool rehearse;
+};
+
+struct protocol {
+	struct settings *file; /* its path and text */
+	char sha256[SHA256_HEX_SIZE];
+	const char *name;
+	const char *stimulus; /* the scene of every phase but relax: "spider" */
+	int64_t step_ns, window_ns;
+	struct attributes attributes;
+
+	struct {
+		double ceiling_us, min_span_us;
+		double min_valid_share; /* of a window, and of the baseline */
+		double post_hoc_top;
+	} scale;
+	struct {
+		double level;
+		int suds, alarm_suds;
+		int64_t hold_ns, bad_signal_ns, unwatched_ns;
+	} stop;
+	struct signal_rules signal;
+
+	struct rl_settings rl;
+	struct spider rules[2 * MAX_LEVEL + 1]; /* wanted at level - target + MAX_LEVEL */
+	struct spider fixed;
+
+	int condition_count;
+	struct condition conditions[MAX_CONDITIONS];
+	int phase_count, block_count;
+	struct phase phases[MAX_PHASES];
+	struct form_list forms_before, forms_after;
+};
+
+/* Which condition each block takes, as indexes into the protocol's conditions. */
+struct order {
+	int count;
+	int conditions[MAX_PHASES];
+};
+
+/* Built-in agents, which `conditions` may name. */
+extern const char *const protocol_agent_names[6];
+extern const struct setting protocol_schema[];
+
+struct protocol *protocol_load(const char *path, struct error *err);
+/* `path` is only for messages. */
+struct protocol *protocol_parse(const char *path, const char *text, struct error *err);
+/* The paper's. */
+struct protocol *protocol_load_default(struct error *err);
+void protocol_free(struct protocol *protocol);
+
+/* NO_TARGET outside a block. */
+int phase_target(const struct phase *phase, int64_t elapsed_ns);
+
+/* The rows of a balanced Latin square (Williams 1949): 2 for two conditions, 6 for three. */
+int protocol_order_count(const struct protocol *protocol);
+struct order protocol_order(const struct protocol *protocol, int row);
+/* As in "rl,rules", which is how orders are stored. */
+#define ORDER_TEXT_SIZE (MAX_PHASES * NAME_SIZE)
+char *order_to_text(const struct protocol *protocol, const struct order *order, char *text);
+bool order_from_text(const struct protocol *protocol, const char *text, struct order *order);
+/* The one place where "first" and "second" become conditions. `block` counts from 0. */
+const char *order_condition(const struct protocol *protocol, const struct order *order, int block);

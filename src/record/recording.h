@@ -1,0 +1,33 @@
+/* Reads one session's SQLite file, also while it is being written or after a crash. */
+#pragma once
+
+#include "src/base/database.h"
+#include "src/session/view.h"
+
+struct recording {
+	sqlite3 *db;		   /* questionnaires keep their answers here too */
+	struct protocol *protocol; /* as run */
+	struct identity identity;
+	enum outcome outcome;
+	bool started;
+	int64_t origin_ns; /* the start on the engine's clock; its last moment if it never started
+			    */
+};
+
+extern const struct database_format recording_format;
+
+struct recording *recording_open(const char *path, struct error *err);
+void recording_close(struct recording *recording);
+
+/* Every time below counts from the start of the first phase. */
+
+/* Appends to `history`. Its size follows the session's length and not its sampling rate. */
+bool recording_read_history(struct recording *recording, struct history *history,
+			    struct error *err);
+/* These stream in order of time, in constant memory. */
+bool recording_read_samples(struct recording *recording,
+			    void (*visit)(void *context, const struct sample *sample),
+			    void *context, struct error *err);
+bool recording_read_blocks(struct recording *recording,
+			   void (*visit)(void *context, const struct block *block), void *context,
+			   struct error *err);

@@ -1,0 +1,200 @@
+/* What a session reports: the rows of its history, and its state at this moment. */
+#pragma once
+
+#include "src/protocol/protocol.h"
+
+#define NO_SUDS (-1)
+#define MAX_SUDS 100
+#define DETAIL_SIZE 320
+
+enum session_state {
+	STATE_PREFLIGHT,
+	STATE_RUNNING,
+	STATE_PAUSED,
+	STATE_STOPPED,
+	STATE_QUESTIONNAIRES,
+	STATE_DONE,
+	STATE_COUNT,
+};
+
+enum outcome {
+	OUTCOME_INTERRUPTED, /* no end was recorded: it is still running, or it crashed */
+	OUTCOME_COMPLETE,    /* every phase was reached, perhaps with stops on the way */
+	OUTCOME_AT_LIMIT,    /* ended after an automatic stop, which is a result and no dropout */
+	OUTCOME_ENDED_EARLY,
+	OUTCOME_CANCELLED, /* ended in preflight */
+	OUTCOME_COUNT,
+};
+
+/* Why the session is paused or stopped. */
+enum cause {
+	CAUSE_NONE,
+	CAUSE_OPERATOR,
+	CAUSE_PARTICIPANT,
+	CAUSE_LEVEL_LIMIT,
+	CAUSE_SUDS_LIMIT,
+	CAUSE_SIGNAL,
+	CAUSE_HOST,
+	CAUSE_UNWATCHED,
+	CAUSE_DISK,
+	CAUSE_BASELINE,	 /* there is no usable scale */
+	CAUSE_INTERLUDE, /* a form or a new baseline is over */
+	CAUSE_COUNT,
+};
+
+enum step_result {
+	STEP_OPEN, /* on show, or it was when the recording broke off */
+	STEP_MEASURED,
+	STEP_BAD_SIGNAL,
+	STEP_BROKEN, /* by a pause, a stop, a skip or the end */
+	STEP_RESULT_COUNT,
+};
+
+enum check {
+	CHECK_ELIGIBLE,
+	CHECK_CONSENT,
+	CHECK_FORMS, /* those that come before the session */
+	CHECK_SIGNAL,
+	CHECK_BREATH,
+	CHECK_HOST,
+	CHECK_SLIDER,
+	CHECK_STOP,
+	CHECK_DISK,
+	CHECK_COUNT,
+};
+
+enum check_state {
+	CHECK_OPEN,
+	CHECK_UNDER_WAY,
+	CHECK_PASSED,
+	CHECK_WAIVED
+};
+
+/* Whether the host has acknowledged the last thing it was told to show. */
+enum confirmation {
+	CONFIRMED,
+	CONFIRMATION_AWAITED,
+	CONFIRMATION_OVERDUE
+};
+
+/* The names that files and scripts see. */
+extern const char *const state_names[STATE_COUNT];
+extern const char *const outcome_names[OUTCOME_COUNT];
+extern const char *const cause_names[CAUSE_COUNT];
+extern const char *const step_result_names[STEP_RESULT_COUNT];
+extern const char *const check_names[CHECK_COUNT];
+
+/*
+ * Times in a history or a recording count from the start of the first phase and run through
+ * pauses. Missing is NaN, NO_SUDS, NO_TARGET, NEVER_NS or "".
+ */
+
+/* The second that begins at time_ns. */
+struct second {
+	int64_t time_ns;
+	enum session_state state; /* only STATE_RUNNING seconds belong to the protocol */
+	int phase;
+	int take;		   /* from 1; rises when the phase is repeated */
+	bool exposing;		   /* a spider was on show */
+	char condition[NAME_SIZE]; /* only while exposing, like the target */
+	int target;
+	double eda_us;	      /* the mean, valid or not */
+	double scl_us, level; /* at its end; NaN unless valid */
+	int suds;
+	bool suds_spoken;
+	bool valid;
+};
+
+/* One spider. It is reported when it appears and again, under the same index, as more is known. */
+struct step {
+	int index;
+	int phase, take;
+	int64_t time_ns, shown_ns, end_ns; /* sent, acknowledged, replaced */
+	char condition[NAME_SIZE];	   /* "calibration" in such a phase */
+	int target;
+	struct spider spider;
+
+	enum step_result result;
+	double valid_share;
+	double mean_us, mean_level; /* of the window; NaN unless STEP_MEASURED */
+	double reward;		    /* of the rounded level */
+
+	bool decided; /* false for the last spider of a block, and for a broken step */
+	struct spider next;
+	bool explored;
+	char reason[64];
+	double fear[MAX_ATTRIBUTES], fear_sd[MAX_ATTRIBUTES]; /* see struct decision */
+};
+
+/* Recordings store the names, so the order is free. */
+#define EVENTS(X)                                                                         \
+	X(START, "start")	      /* the order of conditions */                       \
+	X(PHASE, "phase")	      /* "2 spider" */                                    \
+	X(SHOW, "show")		      /* "seq 5 spider 100000" */                         \
+	X(SHOWN, "shown")	      /* "seq 5 after 12.3 ms" */                         \
+	X(UNCONFIRMED, "unconfirmed") /* the host did not acknowledge in time */          \
+	X(BASELINE, "baseline")	      /* the floor */                                     \
+	X(CEILING, "ceiling")                                                             \
+	X(STOP, "stop")		  /* a cause's name, a colon, then words */               \
+	X(PAUSE, "pause")	  /* the same */                                          \
+	X(DEVIATION, "deviation") /* "resume", "repeat", "skip", "baseline", "end" ... */ \
+	X(OVERRIDE, "override")	  /* the open checks and the operator's reason */         \
+	X(CHECK, "check")	  /* a preflight check passed */                          \
+	X(ALARM, "alarm")                                                                 \
+	X(SUDS, "suds")	    /* "42", or "42 spoken" */                                    \
+	X(MARKER, "marker") /* "cough" */                                                 \
+	X(NOTE, "note")	    /* the operator's own words */                                \
+	X(AGENT, "agent")   /* a request was refused, or came too late */                 \
+	X(SIGNAL, "signal") /* a fault's name, or "good" */                               \
+	X(SENSOR, "sensor")                                                               \
+	X(GAP, "gap") /* samples were lost */                                             \
+	X(HOST, "host")                                                                   \
+	X(CONSOLE, "console")                                                             \
+	X(DISK, "disk")                                                                   \
+	X(WARNING, "warning") /* such as a protocol edited mid-study */                   \
+	X(END, "end")	      /* the outcome's name */
+
+#define EVENT_ENUMERATOR(id, name) EVENT_##id,
+enum event_kind {
+	EVENTS(EVENT_ENUMERATOR) EVENT_COUNT
+};
+extern const char *const event_names[EVENT_COUNT];
+
+struct event {
+	int64_t time_ns;
+	enum event_kind kind;
+	char detail[DETAIL_SIZE]; /* printable */
+};
+
+struct status {
+	enum session_state state;
+	enum outcome outcome;
+	enum cause cause;
+	char message[DETAIL_SIZE]; /* when paused or stopped: what happened and what to do */
+	enum check_state checks[CHECK_COUNT];
+
+	int64_t time_ns; /* 0 in preflight */
+	int phase, take;
+	bool rebaselining; /* `phase` is the baseline, taken again */
+	int64_t phase_elapsed_ns, step_left_ns;
+	/* In STATE_QUESTIONNAIRES, the phase whose forms are due, or -1 for the closing ones. */
+	int forms_phase;
+
+	bool exposing;
+	enum confirmation confirmation;
+	char condition[NAME_SIZE]; /* these four hold through a pause */
+	int target;
+	struct spider spider, wish;
+
+	struct reading signal;
+	double level;		     /* of signal.scl_us; NaN without a floor */
+	double floor_us, ceiling_us; /* during the baseline, the floor so far */
+	int suds;
+	bool suds_spoken, suds_alarm;
+};
+
+/* The conductance at which this person is at `level`. */
+static inline double status_level_us(const struct status *status, double level)
+{
+	return status->floor_us + (status->ceiling_us - status->floor_us) * level / MAX_LEVEL;
+}

@@ -1,0 +1,55 @@
+/* All that a console draws, whether it comes from a running engine or from a recording. */
+#pragma once
+
+#include "src/base/memory.h"
+#include "src/session/records.h"
+
+struct history {
+	ARRAY(struct second) seconds;
+	ARRAY(struct step) steps;
+	ARRAY(struct event) events;
+};
+
+void history_add_second(struct history *history, const struct second *second);
+/* Replaces the step of the same index, if there is one. */
+void history_add_step(struct history *history, const struct step *step);
+void history_add_event(struct history *history, const struct event *event);
+/* Makes every time count from `origin_ns`. */
+void history_rebase(struct history *history, int64_t origin_ns);
+void history_clear(struct history *history);
+
+/* Who is being run, and how. Fixed when the recording is made. */
+struct identity {
+	char participant[NAME_SIZE];
+	int attempt;
+	bool dry_run;
+	bool blind; /* the console hides the method, the target and the decisions */
+	double speed;
+	uint64_t seed;
+	struct order order;
+	char sensor[256], host[256]; /* as typed */
+	char sensor_route[NAME_SIZE], sensor_formula[128];
+	double rate_hz;		 /* promised, or 0 */
+	char opened_at[32];	 /* ISO 8601 in UTC; the only wall time that is kept */
+	char program[NAME_SIZE]; /* the version that recorded it */
+};
+
+struct device_health {
+	bool good;
+	char detail[DETAIL_SIZE]; /* when not good: the cause and the mend */
+};
+
+struct health {
+	struct device_health sensor, host, disk;
+	int64_t host_delay_ns; /* from the last show to its acknowledgement, or NEVER_NS */
+	int64_t unsaved_ns;    /* how far the recording on disk is behind */
+	int consoles;
+};
+
+struct view {
+	const struct protocol *protocol;
+	struct identity identity;
+	struct status status;
+	struct health health;
+	struct history history;
+};

@@ -1,0 +1,55 @@
+/* Live SCL: the artefact rules, then a trailing median of the blocks that pass. It does no I/O. */
+#pragma once
+
+#include "src/base/settings.h"
+#include "src/signal/sample.h"
+
+struct signal_rules {
+	int64_t median_ns;
+	double min_us, max_us;
+	double max_slope_us_per_s;
+	double drop_share, drop_us; /* a fall of more than both within a second */
+	int64_t hold_ns;	    /* invalid for this long after an artefact */
+	int64_t silence_ns;
+	int64_t stuck_warning_ns, stuck_ns;
+	double rate_tolerance;
+	int64_t rate_window_ns;
+};
+
+/* The `signal` group of a protocol file, with the defaults. */
+extern const struct setting signal_rules_schema[];
+struct signal_rules signal_rules_default(void);
+
+enum signal_fault {
+	SIGNAL_GOOD,
+	SIGNAL_SILENT, /* also before the first block */
+	SIGNAL_OPEN,
+	SIGNAL_SATURATED,
+	SIGNAL_OUT_OF_RANGE,
+	SIGNAL_JUMP,
+	SIGNAL_DROP,
+	SIGNAL_STUCK,
+	SIGNAL_WRONG_RATE,
+	SIGNAL_FAULT_COUNT,
+};
+
+/* A name for files ("lead_off"), and for the operator what is wrong and what to do about it. */
+struct signal_fault_text {
+	const char *name, *description, *mend;
+};
+extern const struct signal_fault_text signal_faults[SIGNAL_FAULT_COUNT];
+
+struct reading {
+	enum signal_fault fault; /* during the hold, the artefact that began it */
+	bool stuck_warning;
+	double eda_us;	/* the last block, valid or not; NaN before the first */
+	double scl_us;	/* the last valid SCL; NaN before the first */
+	int64_t age_ns; /* of scl_us; NEVER_NS before the first */
+	double rate_hz; /* as measured; NaN until known */
+};
+
+/* A `rate_hz` of 0 means that no rate was promised, so none is wrong. */
+struct tracker *tracker_new(const struct signal_rules *rules, double rate_hz);
+void tracker_free(struct tracker *tracker);
+void tracker_add(struct tracker *tracker, const struct block *block);
+struct reading tracker_read(const struct tracker *tracker, int64_t now_ns);
