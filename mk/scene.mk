@@ -1,0 +1,1 @@
+libspiderlab_a_SOURCES += hw/vr/wire.h
