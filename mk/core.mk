@@ -22,9 +22,15 @@ libspiderlab_a_SOURCES += \
 	src/base/text.h \
 	src/engine/client.h \
 	src/engine/engine.h \
+	src/protocol/order.c \
+	src/protocol/phases.c \
+	src/protocol/protocol.c \
 	src/protocol/protocol.h \
+	src/protocol/schema.c \
+	src/protocol/schema.h \
 	src/protocol/spider.c \
 	src/protocol/spider.h \
+	src/protocol/stimulus.c \
 	src/record/player.h \
 	src/record/recording.h \
 	src/session/records.c \

@@ -10,6 +10,7 @@
 #define MAX_TARGETS 16
 #define MAX_CONDITIONS 8
 #define MAX_FORMS 16
+#define MAX_SUDS 100
 #define NO_TARGET (-1)
 #define SHA256_HEX_SIZE 65
 

@@ -4,7 +4,6 @@
 #include "src/protocol/protocol.h"
 
 #define NO_SUDS (-1)
-#define MAX_SUDS 100
 #define DETAIL_SIZE 320
 
 enum session_state {

@@ -1,0 +1,197 @@
+#include "src/base/files.h"
+#include "src/base/memory.h"
+#include "src/protocol/schema.h"
+
+#include <sha2.h>
+
+const char *const protocol_agent_names[] = {
+	"rl", "rules", "bayes", "staircase", "manual", "fixed"
+};
+
+static const struct form_list paper_forms = { 4, { "experience", "ssq", "pq", "fsq" } };
+
+const config_setting_t *draft_find(const struct draft *draft, const char *path)
+{
+	return config_lookup(&draft->protocol.file->config, path);
+}
+
+/* `names` has room for the list, whose length the schema has bounded. */
+static bool read_distinct_names(const struct draft *draft, const config_setting_t *list,
+				const char **names, int *count, struct error *err)
+{
+	const struct settings *file = draft->protocol.file;
+	const struct setting rule = { .key = "an entry", .type = SETTING_NAME };
+
+	for (*count = 0; *count < settings_length(list); ++*count) {
+		const config_setting_t *entry = config_setting_get_elem(list, *count);
+
+		if (!settings_read_value(file, entry, &rule, &names[*count], err))
+			return false;
+		if (text_find(names[*count], names, *count) >= 0)
+			return settings_reject(file, entry, err,
+					       "\"%s\" is in %s twice; remove one", names[*count],
+					       config_setting_name(list));
+	}
+	return true;
+}
+
+bool draft_read_forms(const struct draft *draft, const config_setting_t *list,
+		      struct form_list *forms, struct error *err)
+{
+	return read_distinct_names(draft, list, forms->names, &forms->count, err);
+}
+
+/* Everything that `conditions` may name: the built-in agents, then the lab's programs. */
+struct agents {
+	int count;
+	const char *names[COUNT_OF(protocol_agent_names) + MAX_CONDITIONS];
+	struct condition items[COUNT_OF(protocol_agent_names) + MAX_CONDITIONS];
+};
+
+static void add_agent(struct agents *agents, struct condition agent)
+{
+	agents->names[agents->count] = agent.name;
+	agents->items[agents->count++] = agent;
+}
+
+static bool read_agents(const struct draft *draft, struct agents *agents, struct error *err)
+{
+	const struct settings *file = draft->protocol.file;
+
+	for (size_t i = 0; i < COUNT_OF(protocol_agent_names); i++)
+		add_agent(agents, (struct condition){ .name = protocol_agent_names[i] });
+	for (int i = 0; i < settings_length(draft->programs); i++) {
+		const config_setting_t *group = config_setting_get_elem(draft->programs, i);
+		struct condition program;
+
+		if (!settings_read(file, group, program_schema, &program, err))
+			return false;
+		if (text_find(program.name, agents->names, agents->count) >= 0 ||
+		    strcmp(program.name, "calibration") == 0)
+			return settings_reject(file, group, err,
+					       "the name \"%s\" is taken; choose another",
+					       program.name);
+		if (program.deadline_ns >= draft->protocol.window_ns)
+			return settings_reject(
+				file, group, err,
+				"deadline_s is %g; make it shorter than window_s (%g)",
+				clock_seconds(program.deadline_ns),
+				clock_seconds(draft->protocol.window_ns));
+		add_agent(agents, program);
+	}
+	return true;
+}
+
+static bool read_conditions(struct draft *draft, struct error *err)
+{
+	struct protocol *protocol = &draft->protocol;
+	const char *names[MAX_CONDITIONS] = { "rl", "rules" };
+	struct agents agents = { 0 };
+
+	protocol->condition_count = 2;
+	if (!read_agents(draft, &agents, err) ||
+	    (draft->conditions && !read_distinct_names(draft, draft->conditions, names,
+						       &protocol->condition_count, err)))
+		return false;
+	for (int i = 0; i < protocol->condition_count; i++) {
+		int found = text_find(names[i], agents.names, agents.count);
+		struct suggestion suggestion = { .word = names[i] };
+
+		if (found >= 0) {
+			protocol->conditions[i] = agents.items[found];
+			continue;
+		}
+		for (int j = 0; j < agents.count; j++)
+			suggestion_add(&suggestion, agents.names[j]);
+		return settings_reject(protocol->file, draft->conditions, err,
+				       "unknown condition \"%s\"; %s", names[i],
+				       suggestion_text(&suggestion));
+	}
+	return true;
+}
+
+static bool check_agreement(struct draft *draft, struct error *err)
+{
+	struct protocol *protocol = &draft->protocol;
+	const config_setting_t *window = draft_find(draft, "window_s");
+
+	if (protocol->window_ns > protocol->step_ns && window)
+		return settings_reject(protocol->file, window, err,
+				       "window_s is %g; make it no longer than step_s (%g)",
+				       clock_seconds(protocol->window_ns),
+				       clock_seconds(protocol->step_ns));
+	if (protocol->window_ns > protocol->step_ns)
+		protocol->window_ns = protocol->step_ns;
+	if (protocol->scale.ceiling_us <= protocol->scale.min_span_us)
+		return settings_reject(protocol->file, draft_find(draft, "scale"), err,
+				       "ceiling_us is %g; make it more than min_span_us (%g)",
+				       protocol->scale.ceiling_us, protocol->scale.min_span_us);
+	if (protocol->signal.min_us >= protocol->signal.max_us)
+		return settings_reject(protocol->file, draft_find(draft, "signal"), err,
+				       "no value would be valid; make max_us more than min_us");
+	/* Otherwise a frightened person's signal would turn invalid before it could stop anything.
+	 */
+	if (protocol->scale.ceiling_us > protocol->signal.max_us)
+		return settings_reject(
+			protocol->file, draft_find(draft, "scale"), err,
+			"ceiling_us is %g, but a signal over %g is invalid; lower it, or raise signal.max_us",
+			protocol->scale.ceiling_us, protocol->signal.max_us);
+	return strcmp(protocol->stimulus, "relax") != 0 ||
+	       settings_reject(protocol->file, draft_find(draft, "stimulus"), err,
+			       "\"relax\" is the calm scene; give the stimulus another name");
+}
+
+static bool read_draft(struct draft *draft, struct error *err)
+{
+	struct protocol *protocol = &draft->protocol;
+
+	protocol->forms_after = paper_forms;
+	return settings_read(protocol->file, settings_root(protocol->file), protocol_schema, draft,
+			     err) &&
+	       check_agreement(draft, err) && read_conditions(draft, err) &&
+	       draft_read_stimulus(draft, err) && draft_read_phases(draft, err) &&
+	       draft_read_forms(draft, draft->forms_before, &protocol->forms_before, err) &&
+	       (!draft->forms_after ||
+		draft_read_forms(draft, draft->forms_after, &protocol->forms_after, err));
+}
+
+static struct protocol *from_settings(struct settings *file, struct error *err)
+{
+	struct draft draft = { .protocol.file = file };
+
+	if (!file || !read_draft(&draft, err)) {
+		settings_free(file);
+		return NULL;
+	}
+	struct protocol *protocol = xcalloc(1, sizeof *protocol);
+
+	*protocol = draft.protocol;
+	SHA256Data((const uint8_t *)file->text, strlen(file->text), protocol->sha256);
+	return protocol;
+}
+
+struct protocol *protocol_load(const char *path, struct error *err)
+{
+	return from_settings(settings_load(path, err), err);
+}
+
+struct protocol *protocol_parse(const char *path, const char *text, struct error *err)
+{
+	return from_settings(settings_parse(path, text, err), err);
+}
+
+struct protocol *protocol_load_default(struct error *err)
+{
+	char *path = file_shipped("protocols/paper.cfg");
+	struct protocol *protocol = protocol_load(path, err);
+
+	free(path);
+	return protocol;
+}
+
+void protocol_free(struct protocol *protocol)
+{
+	if (protocol)
+		settings_free(protocol->file);
+	free(protocol);
+}

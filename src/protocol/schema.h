@@ -1,0 +1,37 @@
+/* What the parts of the protocol reader share: the file's keys, and its lists not yet walked. */
+#pragma once
+
+#include "src/protocol/protocol.h"
+
+struct draft {
+	struct protocol protocol;
+	int version;
+	const config_setting_t *attributes, *rules, *fixed, *programs, *conditions, *phases;
+	const config_setting_t *forms_before, *forms_after;
+};
+
+struct attribute_draft {
+	struct attribute attribute;
+	const config_setting_t *values;
+};
+
+struct rule_draft {
+	int from, to;
+	const config_setting_t *spider;
+};
+
+struct phase_draft {
+	struct phase phase;
+	const config_setting_t *targets, *forms;
+};
+
+extern const struct setting attribute_schema[], rule_schema[], program_schema[], phase_schema[],
+	target_schema[];
+
+/* The attributes, the table of `rules` and the spider of `fixed`. Needs the conditions. */
+bool draft_read_stimulus(struct draft *draft, struct error *err);
+bool draft_read_phases(struct draft *draft, struct error *err);
+bool draft_read_forms(const struct draft *draft, const config_setting_t *list,
+		      struct form_list *forms, struct error *err);
+/* The top-level setting at `path`, for the line of an error; NULL if it was left out. */
+const config_setting_t *draft_find(const struct draft *draft, const char *path);
