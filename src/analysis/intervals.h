@@ -1,0 +1,15 @@
+/* 95 % confidence limits that have no closed form. */
+#pragma once
+
+#define ALPHA 0.05
+
+struct limits {
+	double low, high;
+};
+
+/* Of the noncentrality that gave this statistic (Steiger and Fouladi 1997). */
+struct limits limits_noncentral_t(double t, double df);
+struct limits limits_noncentral_f(double f, double df, double df_error);
+
+struct limits limits_clopper_pearson(int hits, int n);
+struct limits limits_wilson(int hits, int n);
