@@ -1,0 +1,394 @@
+#include "hw/vr/host.h"
+
+#include "src/base/channel.h"
+#include "src/base/memory.h"
+#include "src/base/net.h"
+
+#include <errno.h>
+#include <sys/epoll.h>
+#include <unistd.h>
+
+#define MAX_CALLERS 8
+/* So that a peer that floods us cannot hold up the display or the stop key. */
+#define LINES_PER_TURN 1024
+
+struct peer {
+	struct channel *channel;
+	int64_t heard_ns;
+};
+
+struct unacknowledged {
+	int64_t revision, seq;
+};
+
+struct vr_host {
+	int listener, epoll;
+	char *address, *token;
+	const struct attributes *repertoire;
+	struct vr_display display;
+	const char *outage;
+	char last_note[DETAIL_SIZE];
+
+	/* Those who have yet to say hello wait apart, where they keep no console out. */
+	struct peer callers[MAX_CALLERS];
+	struct peer console;
+	bool relax_owed; /* spiders are ignored until the console sends relax */
+	int64_t ping_due_ns;
+	ARRAY(struct unacknowledged) waiting;
+	struct vr_picture picture;
+};
+
+/* A console redials several times a second, and one refusal is news enough. */
+static void note(struct vr_host *host, const char *what, const char *why)
+{
+	char text[DETAIL_SIZE];
+
+	TEXT_SET(text, "%s%s%s", what, *why ? ": " : "", why);
+	if (host->display.note && strcmp(text_make_printable(text), host->last_note) != 0)
+		host->display.note(host->display.context, text);
+	TEXT_SET(host->last_note, "%s", text);
+}
+
+static void present(struct vr_host *host, int64_t seq, const char *scene, json_t *spider,
+		    bool slider)
+{
+	struct vr_picture *picture = &host->picture;
+
+	json_decref(picture->spider);
+	picture->revision++;
+	picture->seq = seq;
+	TEXT_SET(picture->scene, "%s", scene);
+	text_make_printable(picture->scene);
+	picture->spider = json_incref(spider);
+	picture->slider = slider;
+	if (!slider)
+		picture->suds = NO_SUDS;
+	picture->linked = host->console.channel;
+	if (host->display.show)
+		host->display.show(host->display.context, picture);
+}
+
+static void go_calm(struct vr_host *host)
+{
+	host->relax_owed = true;
+	host->waiting.count = 0;
+	present(host, -1, "relax", NULL, false);
+}
+
+static void hang_up(struct peer *peer, const char *reason)
+{
+	if (peer->channel && reason)
+		channel_send(peer->channel,
+			     json_pack("{ss ss}", "type", "error", "reason", reason));
+	channel_close(peer->channel);
+	peer->channel = NULL;
+}
+
+static void drop_console(struct vr_host *host, const char *reason)
+{
+	hang_up(&host->console, reason);
+	go_calm(host);
+	note(host, "the link is lost", reason);
+}
+
+/* Takes the reference. */
+static void tell_console(struct vr_host *host, json_t *message)
+{
+	if (!host->console.channel)
+		json_decref(message);
+	else if (!channel_send(host->console.channel, message))
+		drop_console(host, "the console no longer reads");
+}
+
+static bool is_in_repertoire(const struct attributes *repertoire, const char *scene, json_t *spider)
+{
+	const char *name;
+	json_t *value;
+
+	if (strcmp(scene, "spider") != 0)
+		return false;
+	json_object_foreach(spider, name, value) {
+		int at = attributes_find(repertoire, name);
+
+		if (at < 0 || !json_is_integer(value) || json_integer_value(value) < 0 ||
+		    json_integer_value(value) >= repertoire->items[at].value_count)
+			return false;
+	}
+	return true;
+}
+
+static void obey_show(struct vr_host *host, const json_t *show)
+{
+	const json_t *seq = json_object_get(show, "seq");
+	const char *scene = message_text(show, "scene");
+	json_t *spider = json_object_get(show, "spider");
+
+	if (strcmp(scene, "relax") == 0) {
+		host->relax_owed = host->picture.stopped = false;
+		present(host, json_integer_value(seq), scene, NULL,
+			json_is_true(json_object_get(show, "suds")));
+	} else if (host->relax_owed) {
+		note(host, "ignored a show", "relax must come first");
+		return;
+	} else if (!*scene || !json_is_object(spider) || !json_is_integer(seq)) {
+		drop_console(host, "a show needs a seq, a scene and, unless it is relax, a spider");
+		return;
+	} else if (host->repertoire && !is_in_repertoire(host->repertoire, scene, spider)) {
+		drop_console(host, "this host has only the paper's spider and its values");
+		return;
+	} else {
+		present(host, json_integer_value(seq), scene, spider, true);
+	}
+	ARRAY_PUSH(host->waiting,
+		   (struct unacknowledged){ host->picture.revision, host->picture.seq });
+}
+
+static void serve_console(struct vr_host *host, int64_t now_ns)
+{
+	struct peer *console = &host->console;
+
+	/* Before reading: after a stall of our own, the shows that wait for us are stale. */
+	if (console->channel && now_ns - console->heard_ns >= VR_SILENCE_NS)
+		drop_console(host, "the host heard nothing from the console for 2 s");
+	for (int i = 0; i < LINES_PER_TURN && console->channel; i++) {
+		json_t *message;
+		enum channel_result result = channel_receive(console->channel, &message);
+
+		if (result == CHANNEL_EMPTY)
+			break;
+		console->heard_ns = now_ns;
+		if (result == CHANNEL_CLOSED)
+			drop_console(host, "the console hung up");
+		else if (result == CHANNEL_OVERLONG)
+			drop_console(host, "a line was longer than 64 KiB");
+		else if (message_is(message, "show"))
+			obey_show(host, message);
+		json_decref(message);
+	}
+	if (console->channel)
+		channel_flush(console->channel);
+}
+
+/* Takes the same time wherever the first difference lies. */
+static bool is_token(const char *token, const char *offered)
+{
+	size_t length = strlen(offered);
+	bool differs = length != strlen(token);
+
+	for (size_t i = 0; token[i]; i++)
+		differs |= token[i] != offered[i < length ? i : 0];
+	return !differs;
+}
+
+static const char *reason_to_refuse(const struct vr_host *host, const json_t *hello)
+{
+	if (json_number_value(json_object_get(hello, "version")) != VR_VERSION)
+		return "this host speaks version 1 of the link";
+	if (*host->token && !is_token(host->token, message_text(hello, "token")))
+		return "wrong token; give the host the study's token";
+	if (host->console.channel)
+		return "another console is connected to this host";
+	return host->outage;
+}
+
+static json_t *greeting(const struct attributes *repertoire)
+{
+	json_t *hello = json_pack("{ss si}", "type", "hello", "version", VR_VERSION);
+
+	if (!repertoire)
+		return hello;
+	json_t *names = json_array();
+
+	for (int i = 0; i < repertoire->count; i++)
+		json_array_append_new(names, json_string(repertoire->items[i].name));
+	json_object_set_new(hello, "scenes", json_pack("[ss]", "relax", "spider"));
+	json_object_set_new(hello, "attributes", names);
+	return hello;
+}
+
+static void answer_hello(struct vr_host *host, struct peer *caller, const json_t *hello,
+			 int64_t now_ns)
+{
+	const char *refusal = reason_to_refuse(host, hello);
+
+	if (refusal) {
+		hang_up(caller, refusal);
+		note(host, "refused a console", refusal);
+		return;
+	}
+	host->console = (struct peer){ caller->channel, now_ns };
+	caller->channel = NULL;
+	host->ping_due_ns = now_ns + VR_PING_NS;
+	note(host, "a console has connected", "");
+	go_calm(host);
+	tell_console(host, greeting(host->repertoire));
+	if (host->picture.stopped)
+		tell_console(host, json_pack("{ss}", "type", "stop"));
+	serve_console(host, now_ns);
+}
+
+static void serve_caller(struct vr_host *host, struct peer *caller, int64_t now_ns)
+{
+	if (now_ns - caller->heard_ns >= VR_SILENCE_NS)
+		hang_up(caller, "no hello came within 2 s");
+	for (int i = 0; i < LINES_PER_TURN && caller->channel; i++) {
+		json_t *message;
+		enum channel_result result = channel_receive(caller->channel, &message);
+
+		if (result == CHANNEL_EMPTY)
+			break;
+		/* No second chance, or any web page could POST a hello after the HTTP headers. */
+		if (result != CHANNEL_MESSAGE)
+			hang_up(caller, "this is a spiderlab VR host; begin with a hello in JSON");
+		else if (message_is(message, "hello"))
+			answer_hello(host, caller, message, now_ns);
+		json_decref(message);
+	}
+}
+
+/* A free place, or else that of the caller who has said nothing for longest. */
+static struct peer *place_for_caller(struct vr_host *host)
+{
+	struct peer *place = host->callers;
+
+	for (struct peer *other = place; other < host->callers + MAX_CALLERS; other++)
+		if (place->channel && (!other->channel || other->heard_ns < place->heard_ns))
+			place = other;
+	hang_up(place, "too many callers");
+	return place;
+}
+
+static bool watch(struct vr_host *host, int socket)
+{
+	return epoll_ctl(host->epoll, EPOLL_CTL_ADD, socket,
+			 &(struct epoll_event){ .events = EPOLLIN }) == 0;
+}
+
+void vr_host_serve(struct vr_host *host, int64_t now_ns)
+{
+	serve_console(host, now_ns);
+	for (int i = 0; i < MAX_CALLERS; i++)
+		serve_caller(host, &host->callers[i], now_ns);
+
+	int socket = net_accept(host->listener);
+
+	if (socket < 0)
+		return;
+	struct peer *caller = place_for_caller(host);
+
+	*caller = (struct peer){ channel_open(socket, CHANNEL_LINE_LIMIT), now_ns };
+	watch(host, socket);
+	serve_caller(host, caller, now_ns);
+}
+
+void vr_host_drawn(struct vr_host *host, int64_t revision, int64_t now_ns)
+{
+	size_t done = 0;
+
+	/* A failed send empties the list. */
+	while (done < host->waiting.count && host->waiting.items[done].revision <= revision)
+		tell_console(host, json_pack("{ss sI}", "type", "shown", "seq",
+					     (json_int_t)host->waiting.items[done++].seq));
+	if (done && host->waiting.count) {
+		host->waiting.count -= done;
+		memmove(host->waiting.items, host->waiting.items + done,
+			host->waiting.count * sizeof(struct unacknowledged));
+	}
+	if (now_ns >= host->ping_due_ns) {
+		host->ping_due_ns += ((now_ns - host->ping_due_ns) / VR_PING_NS + 1) * VR_PING_NS;
+		tell_console(host, json_pack("{ss}", "type", "ping"));
+	}
+}
+
+void vr_host_set_outage(struct vr_host *host, const char *reason)
+{
+	host->outage = reason;
+	if (reason && host->console.channel)
+		drop_console(host, reason);
+}
+
+void vr_host_rate(struct vr_host *host, int suds)
+{
+	suds = suds < 0 ? 0 : suds > MAX_SUDS ? MAX_SUDS : suds;
+	if (!host->picture.slider || suds == host->picture.suds)
+		return;
+	host->picture.suds = suds;
+	tell_console(host, json_pack("{ss si}", "type", "suds", "value", suds));
+}
+
+void vr_host_stop(struct vr_host *host)
+{
+	host->picture.stopped = true;
+	go_calm(host);
+	tell_console(host, json_pack("{ss}", "type", "stop"));
+	note(host, "the participant pressed stop", "");
+}
+
+static bool may_listen(const struct vr_host_options *options, struct error *err)
+{
+	struct address address;
+
+	return net_resolve(options->listen, &address, err) &&
+	       (*options->token || net_is_loopback(&address) ||
+		reject(err,
+		       "on %s anyone on the network could show a spider; give --token, or --study "
+		       "for a study that has one",
+		       options->listen));
+}
+
+struct vr_host *vr_host_open(const struct vr_host_options *options, struct vr_display display,
+			     struct error *err)
+{
+	int listener = may_listen(options, err) ? net_listen(options->listen, err) : -1;
+
+	if (listener < 0)
+		return NULL;
+	struct vr_host *host = xcalloc(1, sizeof *host);
+	int name_length = (int)(strrchr(options->listen, ':') - options->listen);
+
+	*host = (struct vr_host){
+		.listener = listener,
+		.epoll = epoll_create1(EPOLL_CLOEXEC),
+		.address = xasprintf("%.*s:%d", name_length, options->listen, net_port(listener)),
+		.token = xstrdup(options->token),
+		.repertoire = options->repertoire,
+		.display = display,
+		.picture = { .seq = -1, .scene = "relax", .suds = NO_SUDS },
+	};
+	if (watch(host, listener))
+		return host;
+	fail(err, "cannot watch %s: %s", host->address, strerror(errno));
+	vr_host_close(host);
+	return NULL;
+}
+
+void vr_host_close(struct vr_host *host)
+{
+	if (!host)
+		return;
+	hang_up(&host->console, NULL);
+	for (int i = 0; i < MAX_CALLERS; i++)
+		hang_up(&host->callers[i], NULL);
+	close(host->listener);
+	close(host->epoll);
+	json_decref(host->picture.spider);
+	free(host->waiting.items);
+	free(host->address);
+	free(host->token);
+	free(host);
+}
+
+const char *vr_host_address(const struct vr_host *host)
+{
+	return host->address;
+}
+
+int vr_host_descriptor(const struct vr_host *host)
+{
+	return host->epoll;
+}
+
+const struct vr_picture *vr_host_picture(const struct vr_host *host)
+{
+	return &host->picture;
+}
