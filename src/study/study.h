@@ -1,11 +1,17 @@
 /* A study folder: its settings, its protocol, its ledger and its recordings. */
 #pragma once
 
+#include "src/base/database.h"
 #include "src/session/records.h"
 
 /* In the folder. An engine holds an exclusive flock on the lock file while it lives. */
 #define STUDY_LOCK "engine.lock"
 #define STUDY_SOCKET "engine.socket"
+#define STUDY_SETTINGS "study.cfg"
+#define STUDY_PROTOCOL "protocol.cfg"
+#define STUDY_LEDGER "ledger.sqlite"
+
+#define MAX_STRATA 16
 
 struct study {
 	char *folder; /* absolute */
@@ -13,21 +19,47 @@ struct study {
 	const char *sensor, *host; /* "" until they are chosen */
 	const char *token;	   /* for the VR host; "" if there is none */
 	bool blind;
+	int block_size;
+	int stratum_count;
+	const char *strata[MAX_STRATA];
+	struct {
+		const char *coding; /* of the FSQ: "1-7", "0-6" or "0-7" */
+		int exclude_from;   /* this total is itself excluded */
+	} screening;
+
+	struct settings *file;
+	sqlite3 *ledger;
 };
+
+extern const struct setting study_schema[];
 
 /* A NULL `protocol_path` takes the paper's protocol. */
 bool study_create(const char *folder, const char *protocol_path, uint64_t seed, struct error *err);
 struct study *study_open(const char *folder, struct error *err);
 void study_close(struct study *study);
+bool study_exists(const char *folder);
+
+/* The caller frees the path. */
+char *study_path(const struct study *study, const char *relative);
+/* Saves "sensor" or "host" in the settings file, whose other lines stay as they are. */
+bool study_remember(struct study *study, const char *key, const char *value, struct error *err);
+/* Holds a shared lock for an instant, so an engine that is starting must try more than once. */
+bool study_engine_running(const struct study *study);
 
 struct attempt {
-	char participant[NAME_SIZE];
-	int number; /* from 1; dry runs are counted apart */
+	char participant[NAME_SIZE]; /* as first enrolled, whatever case it was typed in since */
+	int number;		     /* from 1; dry runs are counted apart */
 	bool dry_run;
 	struct order order;
 	char recording_path[4096];
 	bool eligible;	       /* screened, and not excluded */
 	bool protocol_changed; /* since the study's first real session */
+
+	/* The rest is for a roster. */
+	char order_text[ORDER_TEXT_SIZE]; /* `order` is empty if the protocol no longer has it */
+	enum outcome outcome;
+	bool running;  /* its engine is alive, perhaps only for the questionnaires */
+	bool recorded; /* false if the engine died before there was a recording to read */
 };
 
 /*

@@ -1,0 +1,192 @@
+#include "src/study/attempts.h"
+
+#include "src/base/files.h"
+#include "src/record/recording.h"
+#include "src/study/ledger.h"
+
+#include <sys/param.h>
+
+#define FIRST_PROTOCOL                                                                           \
+	"(SELECT protocol_sha256 FROM attempts WHERE NOT dry_run AND outcome IS NOT 'cancelled'" \
+	" ORDER BY serial LIMIT 1)"
+
+static void locate_recording(const struct study *study, struct attempt *attempt)
+{
+	char *folder = study_recordings_folder(study, attempt->participant, attempt->dry_run);
+
+	TEXT_SET(attempt->recording_path, "%s/attempt-%d.sqlite", folder, attempt->number);
+	free(folder);
+}
+
+/* From a row that begins with participant, dry_run, number. */
+static struct attempt read_identity(const struct study *study, sqlite3_stmt *row)
+{
+	struct attempt attempt = { .dry_run = sqlite3_column_int(row, 1),
+				   .number = sqlite3_column_int(row, 2) };
+
+	TEXT_SET(attempt.participant, "%s", database_text(row, 0));
+	locate_recording(study, &attempt);
+	return attempt;
+}
+
+bool study_finish_attempt(struct study *study, const struct attempt *attempt, enum outcome outcome,
+			  struct error *err)
+{
+	return database_run(
+		study->ledger, err,
+		"UPDATE attempts SET outcome = ? WHERE participant = ? AND dry_run = ? AND number = ?",
+		"ttii", outcome_names[outcome], attempt->participant, attempt->dry_run,
+		attempt->number);
+}
+
+/* A recording that cannot be read leaves the attempt interrupted, and open to a later look. */
+static void consult_recording(struct attempt *attempt)
+{
+	struct error ignored;
+	struct recording *recording = recording_open(attempt->recording_path, &ignored);
+
+	attempt->recorded = recording;
+	attempt->outcome = recording ? recording->outcome : OUTCOME_INTERRUPTED;
+	recording_close(recording);
+}
+
+/* The caller holds the engine's lock, so every unfinished attempt is dead. */
+static bool settle_unfinished(struct study *study, struct error *err)
+{
+	sqlite3_stmt *query = database_query(
+		study->ledger, err,
+		"SELECT participant, dry_run, number FROM attempts WHERE outcome IS NULL", "");
+	bool ok = true;
+
+	while (ok && database_row(query)) {
+		struct attempt attempt = read_identity(study, query);
+
+		consult_recording(&attempt);
+		ok = !attempt.recorded ||
+		     study_finish_attempt(study, &attempt, attempt.outcome, err);
+	}
+	return database_finish(query, err) && ok;
+}
+
+static bool check_stratum(const struct study *study, const struct person *person, struct error *err)
+{
+	return !study->stratum_count ||
+	       text_find(person->stratum, study->strata, study->stratum_count) >= 0 ||
+	       reject(err,
+		      "%s is in none of the study's strata; choose one, as in `spiderlab screen %s --stratum %s`",
+		      person->id, person->id, study->strata[0]);
+}
+
+/* A file that the ledger has forgotten, as after restoring an old backup, keeps its number. */
+static bool choose_number(struct study *study, struct attempt *attempt, struct error *err)
+{
+	sqlite3_stmt *query = database_query(
+		study->ledger, err,
+		"SELECT max(number), " FIRST_PROTOCOL
+		" <> ? FROM attempts WHERE participant = ? AND dry_run = ?",
+		"tti", study->protocol->sha256, attempt->participant, attempt->dry_run);
+
+	if (database_row(query)) {
+		attempt->number = sqlite3_column_int(query, 0);
+		attempt->protocol_changed = sqlite3_column_int(query, 1);
+	}
+	do {
+		attempt->number++;
+		locate_recording(study, attempt);
+	} while (file_exists(attempt->recording_path));
+	return database_finish(query, err);
+}
+
+static bool make_folder(const struct study *study, const struct attempt *attempt, struct error *err)
+{
+	char *folder = study_recordings_folder(study, attempt->participant, attempt->dry_run);
+	bool ok = folder_make(folder, err) && file_sync_entry(folder, err);
+
+	free(folder);
+	return ok;
+}
+
+static bool add_attempt(struct study *study, const struct person *person, struct attempt *attempt,
+			struct error *err)
+{
+	int64_t place;
+
+	TEXT_SET(attempt->participant, "%s", person->id);
+	attempt->eligible = person->eligibility == ELIGIBILITY_ELIGIBLE;
+	return (attempt->dry_run || check_stratum(study, person, err)) &&
+	       choose_number(study, attempt, err) &&
+	       ledger_draw(study, attempt, study->stratum_count ? person->stratum : "", &place,
+			   err) &&
+	       database_run(
+		       study->ledger, err,
+		       "INSERT INTO attempts (participant, dry_run, number, place, protocol_sha256) VALUES (?, ?, ?, ?, ?)",
+		       "tiilt", attempt->participant, attempt->dry_run, attempt->number, place,
+		       study->protocol->sha256) &&
+	       make_folder(study, attempt, err);
+}
+
+bool study_begin_attempt(struct study *study, const char *participant, bool dry_run,
+			 struct attempt *attempt, struct error *err)
+{
+	struct person person;
+
+	*attempt = (struct attempt){ .dry_run = dry_run, .running = true };
+	bool ok = ledger_begin(study, err) && settle_unfinished(study, err) &&
+		  study_enrol(study, participant, !dry_run, &person, err) &&
+		  add_attempt(study, &person, attempt, err);
+
+	return ledger_end(study, ok, err);
+}
+
+/* `recorded` is left false for an unfinished attempt. */
+static struct attempt read_attempt(const struct study *study, sqlite3_stmt *row)
+{
+	struct attempt attempt = read_identity(study, row);
+	int outcome = text_find(database_text(row, 3), outcome_names, OUTCOME_COUNT);
+
+	attempt.outcome = MAX(outcome, OUTCOME_INTERRUPTED);
+	attempt.recorded = outcome >= 0 && file_exists(attempt.recording_path);
+	attempt.protocol_changed = sqlite3_column_int(row, 5);
+	TEXT_SET(attempt.order_text, "%s", database_text(row, 4));
+	if (!order_from_text(study->protocol, attempt.order_text, &attempt.order))
+		attempt.order = (struct order){ 0 };
+	return attempt;
+}
+
+static bool read_rows(struct study *study, struct roster *roster, struct error *err)
+{
+	sqlite3_stmt *query =
+		database_query(study->ledger, err,
+			       "SELECT participant, attempts.dry_run, number, outcome, conditions,"
+			       " protocol_sha256 <> " FIRST_PROTOCOL ", " FIRST_PROTOCOL " <> ?"
+			       " FROM attempts JOIN places USING (place) ORDER BY serial",
+			       "t", study->protocol->sha256);
+
+	while (database_row(query)) {
+		ARRAY_PUSH(roster->attempts, read_attempt(study, query));
+		roster->protocol_changed = sqlite3_column_int(query, 6);
+	}
+	return database_finish(query, err);
+}
+
+bool attempts_read(struct study *study, struct roster *roster, struct error *err)
+{
+	if (!read_rows(study, roster, err))
+		return false;
+	/* Asked after the rows are read, so that an engine which began one of them is seen. */
+	roster->engine_running = study_engine_running(study);
+	for (size_t i = 0; i < roster->attempts.count; i++) {
+		struct attempt *attempt = &roster->attempts.items[i];
+		struct error ignored;
+
+		attempt->running = roster->engine_running && i + 1 == roster->attempts.count;
+		if (attempt->recorded || attempt->outcome != OUTCOME_INTERRUPTED)
+			continue;
+		consult_recording(attempt);
+		/* This only spares the next look, so a study on a read-only disk can still be read.
+		 */
+		if (attempt->recorded && !attempt->running)
+			study_finish_attempt(study, attempt, attempt->outcome, &ignored);
+	}
+	return true;
+}

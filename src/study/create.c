@@ -1,0 +1,115 @@
+#include "src/base/files.h"
+#include "src/base/memory.h"
+#include "src/study/ledger.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define SETTINGS_TEMPLATE                                                                                \
+	"# The settings of this study. Its protocol is in protocol.cfg.\n"                               \
+	"version = 1;\n"                                                                                 \
+	"\n"                                                                                             \
+	"# The home screen fills these in; `spiderlab run` takes them unless told otherwise.\n"          \
+	"sensor = \"\"; # such as \"bitalino:/dev/rfcomm0\"; `spiderlab ports` lists ports\n"            \
+	"host = \"\"; # the VR host, such as \"127.0.0.1:7486\"\n"                                       \
+	"\n"                                                                                             \
+	"# A VR host on another computer must be given this token. Keep it within the lab.\n"            \
+	"token = \"%016" PRIx64 "%016" PRIx64 "\";\n"                                                    \
+	"\n"                                                                                             \
+	"# true hides the method, the target and the order from the operator's screens.\n"               \
+	"blind = false;\n"                                                                               \
+	"\n"                                                                                             \
+	"# Orders are drawn from shuffled blocks of this many, and are balanced at the end of\n"         \
+	"# each block. Larger blocks are harder to guess: choose a size that divides the sample.\n"      \
+	"block_size = %d;\n"                                                                             \
+	"\n"                                                                                             \
+	"# Groups that are each balanced by themselves, such as [\"female\", \"male\"].\n"               \
+	"strata = [];\n"                                                                                 \
+	"\n"                                                                                             \
+	"# A volunteer whose FSQ total is exclude_from OR MORE is excluded. There is no agreed\n"        \
+	"# cut-off: 59 on the 1-7 coding is a cautious one, and your ethics approval decides.\n"         \
+	"# Change the two together. Totals run 18-126 on \"1-7\", 0-108 on \"0-6\", 0-126 on \"0-7\".\n" \
+	"screening = { fsq_coding = \"1-7\"; exclude_from = 59; };\n"
+
+static bool check_empty(const char *folder, struct error *err)
+{
+	DIR *listing = opendir(folder);
+	bool ok = true;
+
+	if (!listing)
+		return reject(err, "cannot make a study in %s: %s", folder, strerror(errno));
+	for (struct dirent *entry; ok && (entry = readdir(listing));)
+		if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
+			ok = reject(err,
+				    "%s is not empty (it holds %s); name a new or empty folder",
+				    folder, entry->d_name);
+	closedir(listing);
+	return ok;
+}
+
+static bool prepare_folder(const char *folder, struct error *err)
+{
+	if (!*folder)
+		return reject(err, "the study needs a folder; name one");
+	if (study_exists(folder))
+		return reject(err, "%s is a study already, and stays as it is; name another folder",
+			      folder);
+	return folder_make(folder, err) && check_empty(folder, err) &&
+	       (chmod(folder, 0700) == 0 ||
+		fail(err, "cannot make %s private: %s", folder, strerror(errno)));
+}
+
+/* Of two processes that make the same study, only the first to store its seed goes on. */
+static bool create_ledger(const char *folder, uint64_t seed, struct error *err)
+{
+	char *path = xasprintf("%s/" STUDY_LEDGER, folder);
+	sqlite3 *ledger = database_open(path, &ledger_format, DATABASE_CREATE, err);
+	bool ok = ledger &&
+		  database_run(ledger, err,
+			       "INSERT INTO study (rowid, seed, withdrawn) VALUES (1, ?, 0)", "l",
+			       (int64_t)seed);
+
+	sqlite3_close(ledger);
+	free(path);
+	return ok;
+}
+
+static bool write_member(const char *folder, const char *name, const char *text, struct error *err)
+{
+	char *path = xasprintf("%s/%s", folder, name);
+	bool ok = file_write_text(path, text, err);
+
+	free(path);
+	return ok;
+}
+
+/* The token owes nothing to the seed, which a paper may well print. */
+static bool write_settings(const char *folder, const struct protocol *protocol, struct error *err)
+{
+	uint64_t token[2];
+
+	if (getentropy(token, sizeof token))
+		return fail(err, "cannot make a token: %s", strerror(errno));
+	char *text =
+		xasprintf(SETTINGS_TEMPLATE, token[0], token[1], protocol_order_count(protocol));
+	bool ok = write_member(folder, STUDY_SETTINGS, text, err);
+
+	free(text);
+	return ok;
+}
+
+bool study_create(const char *folder, const char *protocol_path, uint64_t seed, struct error *err)
+{
+	struct protocol *protocol =
+		protocol_path ? protocol_load(protocol_path, err) : protocol_load_default(err);
+	/* The settings come last, since they are what marks the folder as a study. */
+	bool ok = protocol && prepare_folder(folder, err) && create_ledger(folder, seed, err) &&
+		  write_member(folder, STUDY_PROTOCOL, protocol->file->text, err) &&
+		  write_settings(folder, protocol, err);
+
+	protocol_free(protocol);
+	return ok;
+}

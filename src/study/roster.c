@@ -1,0 +1,130 @@
+#include "src/study/roster.h"
+
+#include "src/study/attempts.h"
+
+static bool read_withdrawn(struct study *study, int *withdrawn, struct error *err)
+{
+	sqlite3_stmt *query = database_query(study->ledger, err, "SELECT withdrawn FROM study", "");
+
+	if (database_row(query))
+		*withdrawn = sqlite3_column_int(query, 0);
+	return database_finish(query, err);
+}
+
+static void mark_eligible(struct roster *roster, const struct person *person)
+{
+	for (size_t i = 0; i < roster->attempts.count; i++)
+		if (strcmp(roster->attempts.items[i].participant, person->id) == 0)
+			roster->attempts.items[i].eligible =
+				person->eligibility == ELIGIBILITY_ELIGIBLE;
+}
+
+bool roster_read(struct study *study, struct roster *roster, struct error *err)
+{
+	*roster = (struct roster){ 0 };
+	bool ok = attempts_read(study, roster, err) &&
+		  study_read_people(study, &roster->people, err) &&
+		  read_withdrawn(study, &roster->withdrawn, err);
+
+	for (size_t i = 0; i < roster->people.count; i++)
+		mark_eligible(roster, &roster->people.items[i]);
+	return ok;
+}
+
+void roster_clear(struct roster *roster)
+{
+	free(roster->people.items);
+	free(roster->attempts.items);
+	*roster = (struct roster){ 0 };
+}
+
+static bool belongs(const struct attempt *attempt, const char *id, bool dry_run)
+{
+	return attempt->dry_run == dry_run && strcmp(attempt->participant, id) == 0;
+}
+
+const struct attempt *roster_deciding_attempt(const struct roster *roster, const char *id,
+					      bool dry_run)
+{
+	const struct attempt *latest = NULL;
+
+	for (size_t i = 0; i < roster->attempts.count; i++) {
+		const struct attempt *attempt = &roster->attempts.items[i];
+
+		if (!belongs(attempt, id, dry_run) || attempt->outcome == OUTCOME_CANCELLED)
+			continue;
+		if (attempt_is_usable(attempt))
+			return attempt;
+		latest = attempt;
+	}
+	return latest;
+}
+
+struct flow roster_flow(const struct roster *roster)
+{
+	struct flow flow = { .withdrawn = roster->withdrawn };
+
+	for (size_t i = 0; i < roster->people.count; i++) {
+		const struct person *person = &roster->people.items[i];
+		const struct attempt *attempt = roster_deciding_attempt(roster, person->id, false);
+
+		flow.enrolled += person->real;
+		flow.screened += person->eligibility != ELIGIBILITY_UNSCREENED;
+		flow.excluded += person->eligibility == ELIGIBILITY_EXCLUDED;
+		if (!attempt)
+			continue;
+		flow.run++;
+		flow.usable += attempt_is_usable(attempt);
+		flow.at_limit += attempt->outcome == OUTCOME_AT_LIMIT;
+		flow.stopped += !attempt_is_usable(attempt) && !attempt->running;
+	}
+	return flow;
+}
+
+static const struct attempt *find_latest(const struct roster *roster, const char *id, int number,
+					 bool dry_run)
+{
+	for (size_t i = roster->attempts.count; i-- > 0;) {
+		const struct attempt *attempt = &roster->attempts.items[i];
+
+		if (belongs(attempt, id, dry_run) &&
+		    (number ? attempt->number == number : attempt_has_data(attempt)))
+			return attempt;
+	}
+	return NULL;
+}
+
+static bool pick_attempt(const struct roster *roster, const char *id, int number, bool dry_run,
+			 struct attempt *attempt, struct error *err)
+{
+	const struct attempt *latest = find_latest(roster, id, 0, dry_run);
+
+	if (!latest && !dry_run && find_latest(roster, id, 0, true))
+		return pick_attempt(roster, id, number, true, attempt, err);
+
+	const struct attempt *found = find_latest(roster, id, number, dry_run);
+
+	if (!found && !latest)
+		return reject(err, "%s has no recorded %s yet", id,
+			      dry_run ? "dry run" : "session");
+	if (!found)
+		return reject(err, "%s has no attempt %d; the latest is %d", id, number,
+			      latest->number);
+	if (!found->recorded)
+		return reject(err, "attempt %d of %s left no recording that can be read at %s",
+			      number, id, found->recording_path);
+	*attempt = *found;
+	return true;
+}
+
+bool study_find_attempt(struct study *study, const char *id, int number, bool dry_run,
+			struct attempt *attempt, struct error *err)
+{
+	struct roster roster = { 0 };
+	struct person person;
+	bool ok = study_find_person(study, id, &person, err) && roster_read(study, &roster, err) &&
+		  pick_attempt(&roster, person.id, number, dry_run, attempt, err);
+
+	roster_clear(&roster);
+	return ok;
+}

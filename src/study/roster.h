@@ -1,0 +1,51 @@
+/* Everyone in a study and all their attempts, as they stand now. */
+#pragma once
+
+#include "src/study/people.h"
+
+struct roster {
+	person_array people;
+	/* In the order that they began: dry runs and cancelled ones too. */
+	ARRAY(struct attempt) attempts;
+	int withdrawn;
+	bool engine_running;
+	bool protocol_changed; /* the study's protocol is not that of its first real session */
+};
+
+/* Real people only. Whoever withdrew is counted as that and nothing else. */
+struct flow {
+	int enrolled, screened, excluded;
+	int run;      /* got past preflight */
+	int usable;   /* of those: completed, or ended at the limit */
+	int at_limit; /* of the usable */
+	int stopped;  /* run, not usable, and not in session now */
+	int withdrawn;
+};
+
+/* An attempt whose engine died gets its outcome here. Clear the roster also after a failure. */
+bool roster_read(struct study *study, struct roster *roster, struct error *err);
+void roster_clear(struct roster *roster);
+
+struct flow roster_flow(const struct roster *roster);
+/* The person's first usable attempt, or else their latest, or NULL. Never a cancelled one. */
+const struct attempt *roster_deciding_attempt(const struct roster *roster, const char *id,
+					      bool dry_run);
+
+/* It fills its place in the ledger. */
+static inline bool attempt_is_usable(const struct attempt *attempt)
+{
+	return attempt->outcome == OUTCOME_COMPLETE || attempt->outcome == OUTCOME_AT_LIMIT;
+}
+
+/* It has a recording, and was not cancelled. */
+static inline bool attempt_has_data(const struct attempt *attempt)
+{
+	return attempt->recorded && attempt->outcome != OUTCOME_CANCELLED;
+}
+
+/*
+ * The attempt of that number or, for 0, the latest with data. It is a real one unless `dry_run` is
+ * set or the person has had only dry runs.
+ */
+bool study_find_attempt(struct study *study, const char *id, int number, bool dry_run,
+			struct attempt *attempt, struct error *err);

@@ -1,0 +1,217 @@
+#include "src/study/study.h"
+
+#include "src/base/files.h"
+#include "src/base/memory.h"
+#include "src/study/ledger.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#define SETTINGS_VERSION 1
+
+struct study_file {
+	int version;
+	const config_setting_t *strata;
+	struct study study;
+};
+
+#define AT(member) offsetof(struct study_file, member)
+#define IN_SCREENING(member) (AT(study.screening.member) - AT(study.screening))
+
+static const struct setting screening_schema[] = {
+	{ "fsq_coding", SETTING_TEXT, IN_SCREENING(coding), .required = true,
+	  .help = "the numbers on the FSQ's answers, \"1-7\", \"0-6\" or \"0-7\"" },
+	{ "exclude_from", SETTING_INTEGER, IN_SCREENING(exclude_from), 1, 127, .required = true,
+	  .help = "the lowest FSQ total that is excluded" },
+	{ 0 },
+};
+
+const struct setting study_schema[] = {
+	{ "version", SETTING_INTEGER, AT(version), 1, SETTINGS_VERSION, .required = true,
+	  .help = "the version of this file's format, 1" },
+	{ "sensor", SETTING_TEXT, AT(study.sensor), .fallback_text = "",
+	  .help = "the source of skin conductance" },
+	{ "host", SETTING_TEXT, AT(study.host), .fallback_text = "", .help = "the VR host" },
+	{ "token", SETTING_TEXT, AT(study.token), .fallback_text = "",
+	  .help = "what a VR host on another computer must be given" },
+	{ "blind", SETTING_BOOL, AT(study.blind),
+	  .help = "hides methods, targets and orders from the operator" },
+	{ "block_size", SETTING_INTEGER, AT(study.block_size), 1, 1000, 1,
+	  .help = "orders in a shuffled block, rounded up to hold each equally often" },
+	{ "strata", SETTING_LIST, AT(strata), 0, MAX_STRATA,
+	  .help = "groups that are each balanced by themselves" },
+	{ "screening", SETTING_GROUP, AT(study.screening), .required = true,
+	  .members = screening_schema, .help = "{ fsq_coding = \"1-7\"; exclude_from = 59; }" },
+	{ 0 },
+};
+
+static bool read_strata(const struct settings *file, struct study_file *read, struct error *err)
+{
+	static const struct setting rule = { "a stratum", SETTING_NAME, .offset = 0 };
+
+	read->study.stratum_count = settings_length(read->strata);
+	for (int i = 0; i < read->study.stratum_count; i++)
+		if (!settings_read_value(file, config_setting_get_elem(read->strata, i), &rule,
+					 &read->study.strata[i], err))
+			return false;
+	return true;
+}
+
+static bool check_coding(const struct settings *file, const char *coding, struct error *err)
+{
+	static const char *const codings[] = { "1-7", "0-6", "0-7" };
+
+	return text_find(coding, codings, COUNT_OF(codings)) >= 0 ||
+	       settings_reject(file, config_lookup(&file->config, "screening.fsq_coding"), err,
+			       "fsq_coding is \"%s\"; make it \"1-7\", \"0-6\" or \"0-7\"", coding);
+}
+
+/* Owns `file`, which may be NULL after a failure. A bad one leaves the study as it was. */
+static bool take_settings(struct study *study, struct settings *file, struct error *err)
+{
+	struct study_file read = { .study = *study };
+
+	if (!file || !settings_read(file, settings_root(file), study_schema, &read, err) ||
+	    !read_strata(file, &read, err) ||
+	    !check_coding(file, read.study.screening.coding, err)) {
+		settings_free(file);
+		return false;
+	}
+	settings_free(study->file);
+	*study = read.study;
+	study->file = file;
+	return true;
+}
+
+char *study_path(const struct study *study, const char *relative)
+{
+	return xasprintf("%s/%s", study->folder, relative);
+}
+
+bool study_exists(const char *folder)
+{
+	char *path = xasprintf("%s/" STUDY_SETTINGS, folder);
+	bool exists = file_exists(path);
+
+	free(path);
+	return exists;
+}
+
+static bool open_members(struct study *study, struct error *err)
+{
+	char *settings = study_path(study, STUDY_SETTINGS);
+	char *protocol = study_path(study, STUDY_PROTOCOL);
+	char *ledger = study_path(study, STUDY_LEDGER);
+	bool ok = take_settings(study, settings_load(settings, err), err) &&
+		  (study->protocol = protocol_load(protocol, err)) &&
+		  (study->ledger = database_open(ledger, &ledger_format, DATABASE_OPEN, err)) &&
+		  database_execute(study->ledger, "PRAGMA secure_delete = ON", err);
+
+	free(settings);
+	free(protocol);
+	free(ledger);
+	return ok;
+}
+
+struct study *study_open(const char *folder, struct error *err)
+{
+	struct study *study = xcalloc(1, sizeof *study);
+
+	study->folder = realpath(folder, NULL);
+	if (!study->folder || !study_exists(folder))
+		reject(err,
+		       "there is no study in %s%s; name one with --study DIR, or make one with `spiderlab init DIR`",
+		       study->folder ? study->folder : folder,
+		       errno == EACCES ? " that you may read" : "");
+	else if (open_members(study, err))
+		return study;
+	study_close(study);
+	return NULL;
+}
+
+void study_close(struct study *study)
+{
+	if (!study)
+		return;
+	sqlite3_close(study->ledger);
+	protocol_free(study->protocol);
+	settings_free(study->file);
+	free(study->folder);
+	free(study);
+}
+
+bool study_engine_running(const struct study *study)
+{
+	char *path = study_path(study, STUDY_LOCK);
+	int lock = open(path, O_RDONLY | O_CLOEXEC);
+	bool running = lock >= 0 && flock(lock, LOCK_SH | LOCK_NB) && errno == EWOULDBLOCK;
+
+	if (lock >= 0)
+		close(lock);
+	free(path);
+	return running;
+}
+
+static char *quote(const char *value)
+{
+	char *quoted = xcalloc(2 * strlen(value) + 3, 1), *end = quoted;
+
+	*end++ = '"';
+	for (; *value; value++) {
+		if (*value == '"' || *value == '\\')
+			*end++ = '\\';
+		*end++ = *value;
+	}
+	*end = '"';
+	return quoted;
+}
+
+/* The quoted text that follows `key` from its line on. libconfig itself would drop the comments. */
+static const char *find_value(const struct settings *file, const config_setting_t *setting,
+			      const char **end)
+{
+	const char *at = file->text;
+
+	for (unsigned line = 1; line < config_setting_source_line(setting); line++)
+		at = strchr(at, '\n') + 1;
+	const char *start = strchr(strstr(at, config_setting_name(setting)), '"');
+
+	for (at = start + 1; *at && *at != '"'; at++)
+		at += *at == '\\' && at[1];
+	*end = at + (*at == '"');
+	return start;
+}
+
+static struct settings *with_value(const struct settings *file, const char *key, const char *value,
+				   struct error *err)
+{
+	const config_setting_t *setting = config_lookup(&file->config, key);
+	const char *end = NULL, *start = setting ? find_value(file, setting, &end) : NULL;
+	char *quoted = quote(value);
+	char *text =
+		start ? xasprintf("%.*s%s%s", (int)(start - file->text), file->text, quoted, end)
+		      : xasprintf("%s\n%s = %s;\n", file->text, key, quoted);
+	struct settings *changed = settings_parse(file->path, text, err);
+	const char *stored = "";
+
+	free(quoted);
+	free(text);
+	if (changed && config_lookup_string(&changed->config, key, &stored) &&
+	    strcmp(stored, value) == 0)
+		return changed;
+	settings_free(changed);
+	settings_reject(file, setting, err,
+			"cannot save %s here; write it as %s = \"...\"; on a line of its own", key,
+			key);
+	return NULL;
+}
+
+bool study_remember(struct study *study, const char *key, const char *value, struct error *err)
+{
+	/* The file is read again, since someone may have edited it meanwhile. */
+	return take_settings(study, settings_load(study->file->path, err), err) &&
+	       take_settings(study, with_value(study->file, key, value, err), err) &&
+	       file_write_text(study->file->path, study->file->text, err);
+}
