@@ -1,6 +1,7 @@
 /* Any source of skin conductance. After sensor_open nothing here blocks. */
 #pragma once
 
+#include "hw/ports.h"
 #include "src/base/error.h"
 #include "src/signal/sample.h"
 
@@ -8,11 +9,12 @@
 #define SENSOR_DRAIN_NS (25 * MILLISECOND_NS)
 
 enum sensor_notice {
-	SENSOR_CONNECTED, /* the detail says by which route */
-	SENSOR_LOST,	  /* it is being reopened; the detail gives the cause and the mend */
-	SENSOR_GAP,	  /* samples were lost */
-	SENSOR_GARBAGE,	  /* bytes that are not the format; told at most once a second */
-	SENSOR_ENDED,	  /* the end of a file */
+	SENSOR_CONNECTED, /* samples have begun to come; the detail says by which route */
+	SENSOR_LOST, /* gone or silent, and being retried; the detail gives the cause and the mend
+		      */
+	SENSOR_GAP,  /* samples were lost */
+	SENSOR_GARBAGE, /* bytes that are not the format; told at most once a second */
+	SENSOR_ENDED,	/* the end of a file */
 };
 
 struct sensor_sink {
@@ -30,6 +32,8 @@ struct sensor_info {
 	const char *formula; /* from raw to microsiemens */
 };
 
+/* Checks the syntax and the settings only; it touches no device, file or network. */
+bool sensor_check(const char *spec, struct error *err);
 /*
  * `spec` is as the user typed it, such as "bitalino:/dev/rfcomm0,rate=1000". A port that is
  * missing, busy or forbidden is an error here; one that goes later is reopened.
@@ -40,5 +44,10 @@ const struct sensor_info *sensor_info(const struct sensor *sensor);
 /* A sim sensor reads this; call it before the first drain. */
 void sensor_set_source(struct sensor *sensor, double (*eda_us)(void *context, int64_t now_ns),
 		       void *context);
+/*
+ * Says that `now_ns` runs `speed` times as fast as real time. A real device keeps its own pace, so
+ * its promised rate falls by as much. Call it before the first drain.
+ */
+void sensor_set_speed(struct sensor *sensor, double speed);
 /* Hands over all that has arrived. `now_ns` counts from about 0 at sensor_open. */
 void sensor_drain(struct sensor *sensor, int64_t now_ns, const struct sensor_sink *sink);

@@ -1,0 +1,297 @@
+#include "hw/amplifier.h"
+
+#include "hw/clock_fit.h"
+#include "hw/driver.h"
+#include "hw/port.h"
+#include "src/base/text.h"
+
+#include <string.h>
+#include <sys/param.h>
+
+#define RETRY_NS (250 * MILLISECOND_NS)
+#define SILENCE_NS (3 * SECOND_NS)
+/* Opening the port resets an Arduino, and starts a radio connection. */
+#define FIRST_SILENCE_NS (5 * SECOND_NS)
+/* A sender that was blocked on a full port has more old data to come after the port is emptied. */
+#define BACKLOG_NS (100 * MILLISECOND_NS)
+#define NOTICE_INTERVAL_NS SECOND_NS
+/* Drains closer than this would leave no room between sample times. */
+#define MIN_DRAIN_NS (100 * INT64_C(1000))
+#define DRAIN_LIMIT_BYTES (64 * 1024)
+/* More than this is a flood. The allowance builds up, so that a stalled link can catch up. */
+#define FLOOD_HZ (2 * MAX_RATE_HZ)
+#define FLOOD_ALLOWANCE (5.0 * FLOOD_HZ)
+
+/* Its times are real ones: the caller's, divided by the speed. */
+struct amplifier {
+	const struct spec *spec;
+	const struct driver *driver;
+	struct port *port;
+	void *state;
+	struct driver_output out;
+	struct clock_fit fit;
+	int64_t now_ns, retry_ns, stale_until_ns, give_up_ns, next_complaint_ns, next_gap_ns;
+	double allowance;
+	bool heard;	/* bytes have come since the last sample */
+	bool streaming; /* the last word was SENSOR_CONNECTED */
+	bool ever_streamed, broken;
+	struct error trouble; /* as last told */
+};
+
+static void tell(const struct sensor_sink *sink, enum sensor_notice notice, const char *detail)
+{
+	if (sink->notice)
+		sink->notice(sink->context, notice, detail);
+}
+
+static void tell_lost(struct amplifier *amp, const struct error *err,
+		      const struct sensor_sink *sink)
+{
+	if (strcmp(amp->trouble.message, err->message) != 0)
+		tell(sink, SENSOR_LOST, err->message);
+	amp->trouble = *err;
+	amp->streaming = false;
+	amp->broken = amp->ever_streamed;
+}
+
+static void restart_driver(struct amplifier *amp)
+{
+	memset(amp->state, 0, amp->driver->state_size);
+	amp->out.refusal = NULL;
+	amp->heard = false;
+	amp->give_up_ns = amp->now_ns + FIRST_SILENCE_NS;
+}
+
+/* Returns the bytes read, or -1 if the port has gone. Those that are stale are not decoded. */
+static ssize_t read_port(struct amplifier *amp, bool stale, struct error *err)
+{
+	uint8_t bytes[4096];
+	ssize_t total = 0, count = 0;
+
+	while (total < DRAIN_LIMIT_BYTES &&
+	       (count = port_read(amp->port, bytes, sizeof bytes, err)) > 0) {
+		total += count;
+		if (!stale)
+			amp->driver->decode(amp->state, amp->spec, bytes, (size_t)count, &amp->out);
+	}
+	amp->heard |= total && !stale;
+	return count < 0 ? -1 : total;
+}
+
+/* What waited in the port is of unknown age. A new TCP connection holds nothing old. */
+static bool connect_port(struct amplifier *amp, struct error *err)
+{
+	restart_driver(amp);
+	clock_fit_restart(&amp->fit);
+	if (!port_connect(amp->port, err))
+		return false;
+	ssize_t backlog = amp->driver == &tcp_driver ? 0 : read_port(amp, true, err);
+
+	amp->stale_until_ns = backlog ? amp->now_ns + BACKLOG_NS : 0;
+	return backlog >= 0;
+}
+
+struct amplifier *amplifier_open(const struct spec *spec, struct error *err)
+{
+	struct amplifier *amp = xcalloc(1, sizeof *amp);
+
+	amp->spec = spec;
+	amp->driver = spec->driver;
+	amp->state = xcalloc(1, spec->driver->state_size);
+	amp->allowance = FLOOD_ALLOWANCE;
+	clock_fit_init(&amp->fit, spec->rate_hz);
+	amp->port = port_new(spec, err);
+	if (amp->port && (connect_port(amp, err) || amp->driver == &tcp_driver))
+		return amp;
+	amplifier_close(amp);
+	return NULL;
+}
+
+void amplifier_close(struct amplifier *amp)
+{
+	if (!amp)
+		return;
+	if (amp->port && port_is_connected(amp->port) && amp->driver->handshake)
+		port_write(amp->port, &amp->driver->stop_command, 1);
+	port_free(amp->port);
+	free(amp->out.frames.items);
+	free(amp->state);
+	free(amp);
+}
+
+const char *amplifier_route(const struct amplifier *amp)
+{
+	return port_route(amp->port);
+}
+
+static void describe_garbage(const struct amplifier *amp, struct error *err)
+{
+	fail(err, "%s sends garbage", amp->spec->target);
+	if (*amp->out.excerpt)
+		TEXT_APPEND(err->message, " (\"%s\")", amp->out.excerpt);
+	TEXT_APPEND(err->message, ", not %s; ", amp->driver->expects);
+	if (amp->spec->baud)
+		TEXT_APPEND(err->message,
+			    "check the lead, the kind of sensor and the baud rate (now baud=%d)",
+			    amp->spec->baud);
+	else
+		TEXT_APPEND(err->message, "check what the bridge prints");
+}
+
+/* True at most once a second for each `next_ns`. */
+static bool is_due(const struct amplifier *amp, int64_t *next_ns)
+{
+	if (amp->now_ns < *next_ns)
+		return false;
+	*next_ns = amp->now_ns + NOTICE_INTERVAL_NS;
+	return true;
+}
+
+static void tell_garbage(struct amplifier *amp, const struct sensor_sink *sink)
+{
+	struct error err;
+
+	if (amp->out.garbage && is_due(amp, &amp->next_complaint_ns)) {
+		describe_garbage(amp, &err);
+		tell(sink, SENSOR_GARBAGE, err.message);
+	}
+	amp->out.garbage = 0;
+}
+
+/* The port stays open, which keeps the lock and spares an Arduino another reset. */
+static void give_up(struct amplifier *amp, const struct sensor_sink *sink)
+{
+	struct error err;
+
+	*amp->out.excerpt = '\0';
+	if (amp->out.refusal)
+		fail(&err, "%s: %s", amp->spec->target, amp->out.refusal);
+	else if (amp->heard && !amp->streaming)
+		describe_garbage(amp, &err);
+	else
+		fail(&err, "no data from %s; %s", amp->spec->target, amp->driver->silence_mend);
+	tell_lost(amp, &err, sink);
+
+	/* A half line from before the silence must not be joined to what follows it. */
+	restart_driver(amp);
+	if (amp->driver->handshake)
+		clock_fit_restart(&amp->fit);
+}
+
+/* A flood is not a live signal, so none of it passes while it lasts. */
+static bool is_flooded(struct amplifier *amp, const struct sensor_sink *sink)
+{
+	struct error err;
+
+	amp->allowance -= (double)amp->out.frames.count;
+	if (amp->allowance >= 0)
+		return false;
+	amp->allowance = 0;
+	fail(&err, "%s sends over %d samples a second; pace it, or play a recording with file:",
+	     amp->spec->target, FLOOD_HZ);
+	tell_lost(amp, &err, sink);
+	clock_fit_restart(&amp->fit);
+	return true;
+}
+
+static void tell_connected(struct amplifier *amp, const struct sensor_sink *sink)
+{
+	char detail[sizeof amp->trouble.message];
+
+	TEXT_SET(detail, "%s:%s by %s", amp->driver->name, amp->spec->target, amplifier_route(amp));
+	tell(sink, SENSOR_CONNECTED, detail);
+	amp->streaming = amp->ever_streamed = true;
+	*amp->trouble.message = '\0';
+}
+
+static void tell_gap(struct amplifier *amp, int64_t lost, const struct sensor_sink *sink)
+{
+	char detail[96] = "samples were lost; check the lead or the radio link";
+
+	if (lost)
+		TEXT_SET(detail, "samples were lost (%jd); check the lead or the radio link",
+			 (intmax_t)lost);
+	if (is_due(amp, &amp->next_gap_ns))
+		tell(sink, SENSOR_GAP, detail);
+}
+
+static void deliver(struct amplifier *amp, double speed, const struct sensor_sink *sink)
+{
+	struct frame *frames = amp->out.frames.items;
+	size_t count = amp->out.frames.count;
+	int64_t lost = 0, tick = 0;
+
+	for (size_t i = 0; i < count; i++)
+		lost += frames[i].lost;
+	struct placement place = clock_fit_place(&amp->fit, (int64_t)count + lost, amp->now_ns);
+
+	if (!amp->streaming)
+		tell_connected(amp, sink);
+	if (lost || place.after_gap || amp->broken)
+		tell_gap(amp, place.after_gap || amp->broken ? 0 : lost, sink);
+	if (place.after_gap || amp->broken)
+		frames[0].flags |= SAMPLE_AFTER_GAP;
+	amp->broken = false;
+
+	for (const struct frame *frame = frames; frame < frames + count; frame++) {
+		tick += 1 + frame->lost;
+		struct sample sample = {
+			.time_ns =
+				(int64_t)((place.start_ns + (double)tick * place.step_ns) * speed),
+			.raw = frame->raw,
+			.eda_us = frame->eda_us,
+			.flags = frame->flags | (frame->lost ? SAMPLE_AFTER_GAP : 0),
+		};
+		sink->sample(sink->context, &sample);
+	}
+}
+
+static void shake_hands(struct amplifier *amp)
+{
+	amp->out.command_size = 0;
+	if (amp->driver->handshake)
+		amp->driver->handshake(amp->state, amp->spec, amp->now_ns, &amp->out);
+	if (amp->out.command_size)
+		port_write(amp->port, amp->out.command, amp->out.command_size);
+}
+
+static void drain_port(struct amplifier *amp, double speed, const struct sensor_sink *sink)
+{
+	struct error err;
+	bool gone = read_port(amp, amp->now_ns < amp->stale_until_ns, &err) < 0;
+
+	tell_garbage(amp, sink);
+	if (amp->out.frames.count) {
+		amp->heard = false;
+		amp->give_up_ns = amp->now_ns + SILENCE_NS;
+		if (!is_flooded(amp, sink))
+			deliver(amp, speed, sink);
+		amp->out.frames.count = 0;
+	}
+	if (gone)
+		tell_lost(amp, &err, sink);
+	else if (amp->now_ns >= amp->give_up_ns)
+		give_up(amp, sink);
+	else
+		shake_hands(amp);
+}
+
+void amplifier_drain(struct amplifier *amp, int64_t now_ns, double speed,
+		     const struct sensor_sink *sink)
+{
+	int64_t elapsed_ns = (int64_t)((double)now_ns / speed) - amp->now_ns;
+	struct error err;
+
+	if (elapsed_ns < MIN_DRAIN_NS)
+		return;
+	amp->now_ns += elapsed_ns;
+	amp->allowance =
+		MIN(amp->allowance + clock_seconds(elapsed_ns) * FLOOD_HZ, FLOOD_ALLOWANCE);
+	if (port_is_connected(amp->port)) {
+		drain_port(amp, speed, sink);
+	} else if (amp->now_ns >= amp->retry_ns) {
+		amp->retry_ns = amp->now_ns + RETRY_NS;
+		if (!connect_port(amp, &err))
+			tell_lost(amp, &err, sink);
+	}
+}

@@ -1,0 +1,8 @@
+#include "hw/driver.h"
+
+const struct driver *const drivers[] = {
+	&lines_driver,
+	&grove_driver,
+	&tcp_driver,
+	NULL,
+};

@@ -1,0 +1,46 @@
+/* An amplifier's wire format. Drivers take bytes and the time, and never see a descriptor. */
+#pragma once
+
+#include "hw/spec.h"
+#include "src/base/memory.h"
+#include "src/signal/sample.h"
+
+struct frame {
+	int lost; /* samples that the device counted between the last frame and this one */
+	double raw, eda_us;
+	unsigned flags;
+};
+
+/* Drivers add to this; the caller empties it. */
+struct driver_output {
+	ARRAY(struct frame) frames;
+	size_t garbage;	  /* bytes that were not the format */
+	char excerpt[48]; /* of that garbage, if it was text */
+	uint8_t command[8];
+	size_t command_size;
+	const char *refusal; /* why the device will not stream, and the mend */
+};
+
+struct driver {
+	const char *name;
+	const char *expects;	  /* what the bytes should be, for messages */
+	const char *silence_mend; /* what to check when none come */
+	unsigned keys;		  /* the settings that it takes besides the rate */
+	int baud;
+	double rate_hz;
+	size_t state_size; /* the state is all zeros on each connection */
+	/* Optional. Checks the settings, makes the rate exact and words the formula. */
+	bool (*configure)(struct spec *spec, struct error *err);
+	/* Accepts any fragment; regains alignment after noise and counts what was lost. */
+	void (*decode)(void *state, const struct spec *spec, const uint8_t *bytes, size_t size,
+		       struct driver_output *out);
+	/* Optional. Called after each batch of bytes, it gives the next command once that is due.
+	 */
+	void (*handshake)(void *state, const struct spec *spec, int64_t now_ns,
+			  struct driver_output *out);
+	uint8_t stop_command; /* of a driver with a handshake */
+};
+
+extern const struct driver lines_driver, tcp_driver, grove_driver, bitalino_driver, shimmer_driver;
+/* Ends with NULL. */
+extern const struct driver *const drivers[];

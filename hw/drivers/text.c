@@ -1,0 +1,138 @@
+/* Amplifiers that print one number a line: lines, tcp and grove. */
+#include "src/base/text.h"
+#include "hw/driver.h"
+
+#include <string.h>
+
+#define GROVE_RESISTOR_OHMS 10000.0
+
+struct line {
+	bool aligned; /* a line end has passed; before it, the tail of 300 would read as 0 */
+	size_t length;
+	char text[64];
+};
+
+typedef bool line_reader(const char *text, const struct spec *spec, struct frame *frame);
+
+static void end_line(struct line *line, const struct spec *spec, line_reader *read,
+		     struct driver_output *out)
+{
+	size_t kept = line->length < sizeof line->text ? line->length : sizeof line->text - 1;
+	struct frame frame = { 0 };
+
+	line->text[kept] = '\0';
+	if (strlen(line->text) == line->length && read(line->text, spec, &frame)) {
+		ARRAY_PUSH(out->frames, frame);
+	} else {
+		out->garbage += kept;
+		TEXT_SET(out->excerpt, "%s", line->text);
+		text_make_printable(out->excerpt);
+	}
+}
+
+static void decode_lines(struct line *line, const struct spec *spec, const uint8_t *bytes,
+			 size_t size, line_reader *read, struct driver_output *out)
+{
+	for (size_t i = 0; i < size; i++) {
+		if (bytes[i] == '\n' || bytes[i] == '\r') {
+			if (line->aligned && line->length)
+				end_line(line, spec, read, out);
+			line->aligned = true;
+			line->length = 0;
+		} else if (line->length < sizeof line->text - 1) {
+			line->text[line->length++] = (char)bytes[i];
+		} else {
+			line->length++;
+			out->garbage++;
+		}
+	}
+}
+
+static bool read_microsiemens(const char *text, const struct spec *spec, struct frame *frame)
+{
+	(void)spec;
+	if (!text_to_number(text, &frame->raw))
+		return false;
+	frame->eda_us = frame->raw;
+	return true;
+}
+
+/* From Seeed's wiki page for the Grove GSR sensor. The reading falls as conductance rises. */
+static bool read_grove(const char *text, const struct spec *spec, struct frame *frame)
+{
+	int steps = 1 << spec->bits;
+	int64_t code;
+
+	if (text[strspn(text, "0123456789")] || !text_to_integer(text, &code) || code >= steps)
+		return false;
+	frame->raw = (double)code;
+	frame->flags = code >= spec->cal ? SAMPLE_OPEN : code == 0 ? SAMPLE_SATURATED : 0;
+	frame->eda_us =
+		1e6 * (spec->cal - frame->raw) / ((steps + 2 * frame->raw) * GROVE_RESISTOR_OHMS);
+	if (frame->flags & SAMPLE_OPEN)
+		frame->eda_us = NAN;
+	return true;
+}
+
+static bool grove_configure(struct spec *spec, struct error *err)
+{
+	int steps = 1 << spec->bits;
+
+	if (!spec->cal)
+		spec->cal = steps / 2;
+	if (spec->cal >= steps)
+		return reject(err, "cal=%d is more than %d bits can hold; set bits= too", spec->cal,
+			      spec->bits);
+	TEXT_SET(spec->formula_text, "uS = 100 * (%d - raw) / (%d + 2 * raw)", spec->cal, steps);
+	return true;
+}
+
+static void lines_decode(void *state, const struct spec *spec, const uint8_t *bytes, size_t size,
+			 struct driver_output *out)
+{
+	decode_lines(state, spec, bytes, size, read_microsiemens, out);
+}
+
+static void tcp_decode(void *state, const struct spec *spec, const uint8_t *bytes, size_t size,
+		       struct driver_output *out)
+{
+	struct line *line = state;
+
+	line->aligned = true; /* a connection begins with a whole line */
+	decode_lines(line, spec, bytes, size, read_microsiemens, out);
+}
+
+static void grove_decode(void *state, const struct spec *spec, const uint8_t *bytes, size_t size,
+			 struct driver_output *out)
+{
+	decode_lines(state, spec, bytes, size, read_grove, out);
+}
+
+const struct driver lines_driver = {
+	.name = "lines",
+	.expects = "one decimal number a line",
+	.silence_mend = "check that the amplifier is on and sending",
+	.keys = SPEC_BAUD,
+	.baud = 115200,
+	.state_size = sizeof(struct line),
+	.decode = lines_decode,
+};
+
+const struct driver tcp_driver = {
+	.name = "tcp",
+	.expects = "one decimal number a line",
+	.silence_mend = "check that the bridge is acquiring and flushes each line",
+	.state_size = sizeof(struct line),
+	.decode = tcp_decode,
+};
+
+const struct driver grove_driver = {
+	.name = "grove",
+	.expects = "one whole reading a line (a 12-bit board needs bits=12)",
+	.silence_mend = "check the USB lead, and that the sketch is loaded",
+	.keys = SPEC_BAUD | SPEC_CAL | SPEC_BITS,
+	.baud = 9600,
+	.state_size = sizeof(struct line),
+	.configure = grove_configure,
+	.decode = grove_decode,
+};

@@ -1,0 +1,110 @@
+#include "hw/sensor.h"
+
+#include "hw/amplifier.h"
+
+struct sensor {
+	struct spec spec;
+	struct sensor_info info;
+	double speed;
+	struct amplifier *amplifier;
+	bool announced;
+	struct {
+		double (*eda_us)(void *context, int64_t now_ns);
+		void *context;
+		int64_t count;
+	} sim;
+};
+
+bool sensor_check(const char *spec, struct error *err)
+{
+	struct spec parsed;
+
+	return spec_parse(&parsed, spec, err);
+}
+
+static bool open_source(struct sensor *sensor, struct error *err)
+{
+	const struct spec *spec = &sensor->spec;
+	struct sensor_info *info = &sensor->info;
+
+	*info = (struct sensor_info){ .simulated = spec->kind != SPEC_AMPLIFIER,
+				      .rate_hz = spec->rate_hz,
+				      .formula = spec->formula_text };
+	switch (spec->kind) {
+	case SPEC_SIM:
+		info->profile = spec->target;
+		info->route = "sim";
+		return true;
+	case SPEC_FILE:
+		return fail(err, "this build cannot play recordings");
+	case SPEC_AMPLIFIER:
+		sensor->amplifier = amplifier_open(spec, err);
+		info->route = sensor->amplifier ? amplifier_route(sensor->amplifier) : NULL;
+		break;
+	}
+	return sensor->amplifier;
+}
+
+struct sensor *sensor_open(const char *spec, struct error *err)
+{
+	struct sensor *sensor = xcalloc(1, sizeof *sensor);
+
+	sensor->speed = 1;
+	if (spec_parse(&sensor->spec, spec, err) && open_source(sensor, err))
+		return sensor;
+	sensor_close(sensor);
+	return NULL;
+}
+
+void sensor_close(struct sensor *sensor)
+{
+	if (!sensor)
+		return;
+	amplifier_close(sensor->amplifier);
+	free(sensor);
+}
+
+const struct sensor_info *sensor_info(const struct sensor *sensor)
+{
+	return &sensor->info;
+}
+
+void sensor_set_source(struct sensor *sensor, double (*eda_us)(void *context, int64_t now_ns),
+		       void *context)
+{
+	sensor->sim.eda_us = eda_us;
+	sensor->sim.context = context;
+}
+
+void sensor_set_speed(struct sensor *sensor, double speed)
+{
+	if (!sensor->amplifier)
+		return;
+	sensor->speed = speed;
+	sensor->info.rate_hz = sensor->spec.rate_hz / speed;
+}
+
+static void drain_sim(struct sensor *sensor, int64_t now_ns, const struct sensor_sink *sink)
+{
+	double period_ns = SECOND_NS / sensor->spec.rate_hz;
+	struct sample sample = { 0 };
+
+	while ((sample.time_ns = (int64_t)((double)sensor->sim.count * period_ns)) <= now_ns) {
+		sample.raw = sample.eda_us =
+			sensor->sim.eda_us(sensor->sim.context, sample.time_ns);
+		sensor->sim.count++;
+		sink->sample(sink->context, &sample);
+	}
+}
+
+void sensor_drain(struct sensor *sensor, int64_t now_ns, const struct sensor_sink *sink)
+{
+	if (sensor->amplifier) {
+		amplifier_drain(sensor->amplifier, now_ns, sensor->speed, sink);
+		return;
+	}
+	if (!sensor->announced && sink->notice)
+		sink->notice(sink->context, SENSOR_CONNECTED, sensor->info.route);
+	sensor->announced = true;
+	drain_sim(sensor, now_ns, sink);
+}

@@ -1,0 +1,190 @@
+#include "hw/spec.h"
+
+#include "hw/driver.h"
+#include "src/base/text.h"
+
+#include <string.h>
+#include <strings.h>
+
+#define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+#define SIM_RATE_HZ 100
+
+/* The value is text, one of `words` (stored as its index), or a number from `min` to `max`. */
+static const struct key {
+	const char *name;
+	enum spec_key bit;
+	size_t offset;
+	const char *wanted;
+	double min, max;
+	const char *words[7];
+} keys[] = {
+	{ "rate", SPEC_RATE, offsetof(struct spec, rate_hz), "from 1 to 2000 samples a second",
+	  .min = 1, .max = MAX_RATE_HZ },
+	{ "baud", SPEC_BAUD, offsetof(struct spec, baud), "a baud rate, such as 9600 or 115200",
+	  .min = 300, .max = 4000000 },
+	{ "channel", SPEC_CHANNEL, offsetof(struct spec, channel), "an input from A1 to A6",
+	  .words = { "A1", "A2", "A3", "A4", "A5", "A6" } },
+	{ "formula", SPEC_FORMULA, offsetof(struct spec, formula), "A, B, C or D",
+	  .words = { "A", "B", "C", "D" } },
+	{ "range", SPEC_RANGE, offsetof(struct spec, range), "0, 1, 2, 3 or auto",
+	  .words = { "0", "1", "2", "3", [RANGE_AUTO] = "auto" } },
+	{ "cal", SPEC_CAL, offsetof(struct spec, cal), "the reading with the electrodes off",
+	  .min = 1, .max = 65535 },
+	{ "bits", SPEC_BITS, offsetof(struct spec, bits), "from 8 to 16", .min = 8, .max = 16 },
+	{ "column", SPEC_COLUMN, offsetof(struct spec, column), .wanted = "a column's name" },
+};
+
+static bool read_word(const struct key *key, const char *value, int *index)
+{
+	for (*index = 0; key->words[*index]; ++*index) {
+		const char *word = key->words[*index];
+
+		if (strcasecmp(value, word) == 0 ||
+		    (key->bit == SPEC_CHANNEL && strcmp(value, word + 1) == 0))
+			return true;
+	}
+	return false;
+}
+
+static bool read_value(struct spec *spec, const struct key *key, const char *value)
+{
+	void *field = (char *)spec + key->offset;
+	double number;
+
+	if (key->bit == SPEC_COLUMN) {
+		TEXT_SET(spec->column, "%s", value);
+		return *value && strlen(value) < sizeof spec->column;
+	}
+	if (key->words[0])
+		return read_word(key, value, field);
+	if (!text_to_number(value, &number) || number < key->min || number > key->max)
+		return false;
+	if (key->bit == SPEC_RATE)
+		return (spec->rate_hz = number) > 0;
+	return (*(int *)field = (int)number) == number;
+}
+
+static bool read_setting(struct spec *spec, char *name, unsigned allowed, unsigned *given,
+			 struct error *err)
+{
+	const char *value = name;
+	struct suggestion suggestion = { .word = name };
+
+	name[strcspn(name, "=")] = '\0';
+	value += strlen(name) + 1;
+	for (const struct key *key = keys; key < keys + COUNT_OF(keys); key++) {
+		if (!(allowed & key->bit))
+			continue;
+		suggestion_add(&suggestion, key->name);
+		if (strcasecmp(name, key->name) != 0)
+			continue;
+		if (*given & key->bit)
+			return reject(err, "%s is given twice; keep one", key->name);
+		*given |= key->bit;
+		return read_value(spec, key, value) ||
+		       reject(err, "%s cannot be \"%s\"; make it %s", key->name, value,
+			      key->wanted);
+	}
+	return reject(err, "it has no setting \"%s\"; %s", name, suggestion_text(&suggestion));
+}
+
+/* Only a comma before "word=" begins a setting, so paths and column names can hold others. */
+static char *cut_at_setting(char *text)
+{
+	for (char *comma = text; (comma = strchr(comma, ',')); comma++) {
+		char *name = comma + 1 + strspn(comma + 1, " ");
+		size_t length = strspn(name, LETTERS);
+		bool in_folder_name = name[strcspn(name, ",/")] == '/' &&
+				      strncasecmp(name, "column=", strlen("column=")) != 0;
+
+		if (length && name[length] == '=' && !in_folder_name) {
+			*comma = '\0';
+			return name;
+		}
+	}
+	return NULL;
+}
+
+static bool read_kind(struct spec *spec, const char *name, struct error *err)
+{
+	struct suggestion suggestion = { .word = name };
+
+	if (strcasecmp(name, "sim") == 0) {
+		*spec = (struct spec){ .kind = SPEC_SIM, .rate_hz = SIM_RATE_HZ };
+		return true;
+	}
+	if (strcasecmp(name, "file") == 0) {
+		*spec = (struct spec){ .kind = SPEC_FILE };
+		return true;
+	}
+	suggestion_add(&suggestion, "sim");
+	suggestion_add(&suggestion, "file");
+	for (const struct driver *const *driver = drivers; *driver; driver++) {
+		suggestion_add(&suggestion, (*driver)->name);
+		if (strcasecmp(name, (*driver)->name) != 0)
+			continue;
+		*spec = (struct spec){ .kind = SPEC_AMPLIFIER,
+				       .driver = *driver,
+				       .rate_hz = (*driver)->rate_hz,
+				       .baud = (*driver)->baud,
+				       .channel = 2,
+				       .range = RANGE_AUTO,
+				       .bits = 10 };
+		return true;
+	}
+	if (strchr(name, '/'))
+		return reject(err, "put its kind before the path, as in lines:%s; %s", name,
+			      suggestion_text(&suggestion));
+	return reject(err, "there is no such kind; %s", suggestion_text(&suggestion));
+}
+
+static bool check_target(const struct spec *spec, const char *kind, struct error *err)
+{
+	const char *colon = strrchr(spec->target, ':');
+	int64_t port;
+
+	if (spec->driver == &tcp_driver)
+		return (colon && colon > spec->target && text_to_integer(colon + 1, &port) &&
+			port > 0 && port <= UINT16_MAX) ||
+		       reject(err, "it needs an address, as in tcp:127.0.0.1:7490");
+	return *spec->target || spec->kind == SPEC_SIM ||
+	       reject(err, "it needs a path, as in %s:%s", kind,
+		      spec->driver ? "/dev/ttyUSB0" : "recording.csv");
+}
+
+static bool parse_in_place(struct spec *spec, char *text, struct error *err)
+{
+	char *setting = cut_at_setting(text), *target = text;
+	const char *kind = strsep(&target, ":");
+
+	if (!read_kind(spec, kind, err))
+		return false;
+	TEXT_SET(spec->target, "%s", target ? target : "");
+
+	unsigned allowed = SPEC_RATE | (spec->kind == SPEC_FILE ? SPEC_COLUMN : 0) |
+			   (spec->driver ? spec->driver->keys : 0);
+	for (unsigned given = 0; setting;) {
+		char *next = cut_at_setting(setting);
+
+		if (!read_setting(spec, setting, allowed, &given, err))
+			return false;
+		setting = next;
+	}
+	TEXT_SET(spec->formula_text, "uS = raw");
+	return check_target(spec, kind, err) &&
+	       (!spec->driver || !spec->driver->configure || spec->driver->configure(spec, err));
+}
+
+bool spec_parse(struct spec *spec, const char *text, struct error *err)
+{
+	char copy[sizeof spec->target];
+
+	if (!*text)
+		return reject(err,
+			      "no sensor is named; give one such as sim or lines:/dev/ttyUSB0");
+	if (strlen(text) >= sizeof copy)
+		return reject(err, "the sensor's name is over %zu bytes long", sizeof copy - 1);
+	TEXT_SET(copy, "%s", text);
+	return parse_in_place(spec, copy, err) ||
+	       reject(err, "sensor \"%.300s\": %s", text, err->message);
+}

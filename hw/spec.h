@@ -1,0 +1,43 @@
+/* A sensor as the user names it: KIND:TARGET,key=value,... */
+#pragma once
+
+#include "src/base/error.h"
+
+#include <limits.h>
+
+#define MAX_RATE_HZ 2000
+
+enum spec_key {
+	SPEC_RATE = 1 << 0,
+	SPEC_BAUD = 1 << 1,
+	SPEC_CHANNEL = 1 << 2,
+	SPEC_FORMULA = 1 << 3,
+	SPEC_RANGE = 1 << 4,
+	SPEC_CAL = 1 << 5,
+	SPEC_BITS = 1 << 6,
+	SPEC_COLUMN = 1 << 7,
+};
+
+enum spec_kind {
+	SPEC_SIM,
+	SPEC_FILE,
+	SPEC_AMPLIFIER,
+};
+
+#define RANGE_AUTO 4
+
+struct spec {
+	enum spec_kind kind;
+	const struct driver *driver; /* of an amplifier */
+	char target[PATH_MAX];	     /* a profile, a path or an address */
+	double rate_hz;		     /* 0 if not known */
+	int baud;
+	int channel, formula; /* BITalino: 0 is A1; 0 is A */
+	int range;	      /* Shimmer */
+	int cal, bits;	      /* Grove */
+	char column[128];
+	char formula_text[128];
+};
+
+/* Settings that were left out take their defaults. */
+bool spec_parse(struct spec *spec, const char *text, struct error *err);
