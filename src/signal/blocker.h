@@ -6,7 +6,11 @@
 #include <stdbool.h>
 
 struct blocker {
-	int64_t private_state[8];
+	int64_t start_ns, offset_sum_ns;
+	double sum_us, last_raw;
+	int count, valued; /* samples in the open block, and those of them with a conductance */
+	unsigned flags;
+	bool begun;
 };
 
 /* Times must not fall. True when the sample closed the block before it, which is then in *done. */

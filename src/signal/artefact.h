@@ -1,0 +1,27 @@
+/* The artefact rules, block by block. Live tracking and offline masking both use them. */
+#pragma once
+
+#include "src/signal/rules.h"
+#include "src/signal/sample.h"
+
+#define ARTEFACT_HISTORY 16 /* more blocks than a second holds */
+
+/* Starts as all zeros. */
+struct artefact_watch {
+	struct {
+		int64_t time_ns;
+		double eda_us;
+	} recent[ARTEFACT_HISTORY];
+	size_t count; /* of blocks since the last silence */
+	int64_t changed_ns;
+	bool had_contact;   /* the signal was well over loose_us... */
+	int64_t contact_ns; /* ...or loose, at this time */
+};
+
+/*
+ * What is wrong with this block, without any hold. A signal under loose_us that was four times
+ * that within the last two minutes is a loose lead, and stays one until it rises again: it would
+ * pass every other rule, and read as perfect calm.
+ */
+enum signal_fault artefact_check(struct artefact_watch *watch, const struct signal_rules *rules,
+				 const struct block *block);

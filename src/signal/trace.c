@@ -1,0 +1,98 @@
+#include "src/signal/trace.h"
+
+#include "src/base/memory.h"
+#include "src/signal/artefact.h"
+#include "src/signal/median.h"
+
+/* A block without a value is a hole, not an artefact, so it masks nothing around it. */
+static void judge_blocks(struct trace *trace, const struct block *blocks,
+			 const struct signal_rules *rules, enum trace_masking masking)
+{
+	struct artefact_watch watch = { 0 };
+	int64_t valued_ns = NEVER_NS;
+
+	for (size_t i = 0; i < trace->count; i++) {
+		const struct block *block = &blocks[i];
+		struct trace_point *point = &trace->points[i];
+		bool valued = isfinite(block->eda_us);
+
+		*point = (struct trace_point){ block->time_ns, block->eda_us, NAN,
+					       valued ? SIGNAL_GOOD : SIGNAL_SILENT, false };
+		if (masking == TRACE_MASKED && (valued || block->flags & SAMPLE_OPEN))
+			point->fault = artefact_check(&watch, rules, block);
+		if (valued) {
+			point->after_gap = block->time_ns - rules->silence_ns > valued_ns;
+			valued_ns = block->time_ns;
+		}
+	}
+}
+
+static bool is_artefact(const struct trace_point *point)
+{
+	return point->fault != SIGNAL_GOOD && point->fault != SIGNAL_SILENT;
+}
+
+static void mask(struct trace_point *point, enum signal_fault fault)
+{
+	if (point->fault == SIGNAL_GOOD)
+		point->fault = fault;
+}
+
+/* As live, what is wrong before the first valid block begins no hold. */
+static void mask_around_artefacts(struct trace *trace, int64_t hold_ns)
+{
+	struct trace_point *points = trace->points;
+	const struct trace_point *cause = NULL;
+	size_t first = 0;
+
+	while (first < trace->count && points[first].fault != SIGNAL_GOOD)
+		first++;
+	for (size_t i = first, masked_to = first; i < trace->count; i++) {
+		if (is_artefact(&points[i])) {
+			cause = &points[i];
+			for (size_t j = i;
+			     j-- > masked_to && cause->time_ns - points[j].time_ns <= hold_ns;)
+				mask(&points[j], cause->fault);
+			masked_to = i;
+		} else if (cause && points[i].time_ns - cause->time_ns <= hold_ns) {
+			mask(&points[i], cause->fault);
+		}
+	}
+}
+
+static void find_scl(struct trace *trace, const struct block *blocks, int64_t window_ns)
+{
+	struct median *median = median_new(window_ns);
+	struct trace_point *points = trace->points;
+
+	for (size_t i = 0, ahead = 0; i < trace->count; i++) {
+		int64_t end_ns = points[i].time_ns + window_ns / 2;
+
+		if (points[i].fault != SIGNAL_GOOD)
+			continue;
+		for (; ahead < trace->count && points[ahead].time_ns < end_ns + BLOCK_NS / 2;
+		     ahead++)
+			if (points[ahead].fault == SIGNAL_GOOD)
+				median_add(median, &blocks[ahead]);
+		median_advance(median, end_ns);
+		points[i].scl_us = median_value(median);
+	}
+	median_free(median);
+}
+
+struct trace trace_new(const struct block *blocks, size_t count, const struct signal_rules *rules,
+		       enum trace_masking masking)
+{
+	struct trace trace = { xcalloc(count, sizeof *trace.points), count };
+
+	judge_blocks(&trace, blocks, rules, masking);
+	mask_around_artefacts(&trace, rules->hold_ns);
+	find_scl(&trace, blocks, rules->median_ns);
+	return trace;
+}
+
+void trace_free(struct trace *trace)
+{
+	free(trace->points);
+	*trace = (struct trace){ 0 };
+}

@@ -1,0 +1,27 @@
+/* A whole recording as blocks, masked and smoothed with hindsight by the rules that run live. */
+#pragma once
+
+#include "src/signal/rules.h"
+#include "src/signal/sample.h"
+
+struct trace_point {
+	int64_t time_ns;
+	double eda_us;
+	double scl_us;		 /* the centred median of the valid blocks; NaN if not valid */
+	enum signal_fault fault; /* the artefact that masks it, or SIGNAL_GOOD if it is valid */
+	bool after_gap;		 /* there was a silence before it */
+};
+
+struct trace {
+	struct trace_point *points; /* one for each block */
+	size_t count;
+};
+
+enum trace_masking {
+	TRACE_MASKED,	/* artefacts are invalid, and so is the hold on both sides of them */
+	TRACE_UNMASKED, /* only a block without a value is invalid */
+};
+
+struct trace trace_new(const struct block *blocks, size_t count, const struct signal_rules *rules,
+		       enum trace_masking masking);
+void trace_free(struct trace *trace);

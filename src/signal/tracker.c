@@ -1,0 +1,148 @@
+#include "src/signal/tracker.h"
+
+#include "src/base/memory.h"
+#include "src/signal/artefact.h"
+#include "src/signal/median.h"
+
+#include <sys/param.h>
+
+#define RATE_MARKS 16
+
+/* Samples counted at marks a tenth of the window apart, so that the window slides. */
+struct rate_meter {
+	struct rate_mark {
+		int64_t time_ns;
+		double samples;
+	} marks[RATE_MARKS];
+	size_t oldest, count;
+	int64_t samples, next_mark_ns;
+	double measured_hz;
+	bool wrong;
+};
+
+struct tracker {
+	struct signal_rules rules;
+	double promised_hz;
+	struct artefact_watch watch;
+	struct rate_meter meter;
+	struct median *median;
+	enum signal_fault fault, held_fault;
+	int64_t held_until_ns, block_ns, scl_ns;
+	double eda_us, scl_us;
+};
+
+struct tracker *tracker_new(const struct signal_rules *rules, double rate_hz)
+{
+	struct tracker *tracker = xcalloc(1, sizeof *tracker);
+
+	*tracker = (struct tracker){
+		.rules = *rules,
+		.promised_hz = rate_hz,
+		.meter.measured_hz = NAN,
+		.median = median_new(rules->median_ns),
+		.fault = SIGNAL_SILENT,
+		.held_until_ns = INT64_MIN,
+		.eda_us = NAN,
+		.scl_us = NAN,
+	};
+	return tracker;
+}
+
+void tracker_free(struct tracker *tracker)
+{
+	if (tracker)
+		median_free(tracker->median);
+	free(tracker);
+}
+
+static struct rate_mark *mark_at(struct rate_meter *meter, size_t index)
+{
+	return &meter->marks[index % RATE_MARKS];
+}
+
+static void measure_rate(struct tracker *tracker, const struct block *block)
+{
+	struct rate_meter *meter = &tracker->meter;
+	int64_t window_ns = tracker->rules.rate_window_ns;
+
+	meter->samples += block->count;
+	if (meter->count && block->time_ns < meter->next_mark_ns)
+		return;
+	/* A block's time is its middle, so half of its samples are still to come. */
+	struct rate_mark now = { block->time_ns, (double)meter->samples - block->count / 2.0 };
+
+	*mark_at(meter, meter->count++) = now;
+	meter->next_mark_ns = now.time_ns + window_ns / 10;
+	if (meter->count == 1)
+		return;
+	while (now.time_ns - mark_at(meter, meter->oldest + 1)->time_ns >= window_ns)
+		meter->oldest++;
+
+	const struct rate_mark *then = mark_at(meter, meter->oldest);
+	int64_t span_ns = now.time_ns - then->time_ns;
+
+	meter->measured_hz = (now.samples - then->samples) / clock_seconds(span_ns);
+	meter->wrong =
+		tracker->promised_hz > 0 && span_ns >= window_ns &&
+		fabs(meter->measured_hz / tracker->promised_hz - 1) > tracker->rules.rate_tolerance;
+}
+
+static enum signal_fault apply_hold(struct tracker *tracker, enum signal_fault fault,
+				    int64_t time_ns)
+{
+	bool holding = time_ns <= tracker->held_until_ns;
+
+	if (fault == SIGNAL_GOOD)
+		return holding ? tracker->held_fault : SIGNAL_GOOD;
+	/* The edges of a lead-off are jumps and drops too, but it is the better explanation. */
+	if (!holding || (fault != SIGNAL_JUMP && fault != SIGNAL_DROP))
+		tracker->held_fault = fault;
+	/* Many devices start with a zero, which must not cost the baseline five seconds. */
+	if (!isnan(tracker->scl_us))
+		tracker->held_until_ns = time_ns + tracker->rules.hold_ns;
+	return tracker->held_fault;
+}
+
+void tracker_add(struct tracker *tracker, const struct block *block)
+{
+	enum signal_fault fault = artefact_check(&tracker->watch, &tracker->rules, block);
+	bool first = tracker->watch.count == 1;
+
+	if (first) {
+		tracker->meter = (struct rate_meter){ .measured_hz = NAN };
+		median_clear(tracker->median);
+	}
+	measure_rate(tracker, block);
+	fault = apply_hold(tracker, fault, block->time_ns);
+	if (fault == SIGNAL_GOOD && tracker->meter.wrong)
+		fault = SIGNAL_WRONG_RATE;
+	/* With no block to compare it with, a mean could hide a start-up zero. */
+	if (fault == SIGNAL_GOOD && first && block->count > 1)
+		fault = SIGNAL_SILENT;
+	tracker->fault = fault;
+	tracker->block_ns = block->time_ns;
+	tracker->eda_us = block->eda_us;
+	if (fault != SIGNAL_GOOD) {
+		median_clear(tracker->median);
+		return;
+	}
+	median_add(tracker->median, block);
+	tracker->scl_us = median_value(tracker->median);
+	tracker->scl_ns = block->time_ns;
+}
+
+struct reading tracker_read(const struct tracker *tracker, int64_t now_ns)
+{
+	const struct signal_rules *rules = &tracker->rules;
+	bool silent = !tracker->watch.count || now_ns - tracker->block_ns > rules->silence_ns;
+
+	return (struct reading){
+		.fault = silent ? SIGNAL_SILENT : tracker->fault,
+		.stuck_warning = !silent && tracker->block_ns - tracker->watch.changed_ns >=
+						    rules->stuck_warning_ns,
+		.eda_us = tracker->eda_us,
+		.scl_us = tracker->scl_us,
+		.age_ns = isnan(tracker->scl_us) ? NEVER_NS : MAX(now_ns - tracker->scl_ns, 0),
+		.rate_hz = silent ? NAN : tracker->meter.measured_hz,
+	};
+}
