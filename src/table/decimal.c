@@ -1,0 +1,124 @@
+#include "src/table/decimal.h"
+
+#include "src/base/memory.h"
+#include "src/base/text.h"
+
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+#define DIGITS "0123456789"
+#define MOST_DIGITS 19 /* that 64 bits hold */
+
+static const char *read_digits(const char *at, uint64_t *digits)
+{
+	for (; *at >= '0' && *at <= '9'; at++)
+		*digits = *digits * 10 + (uint64_t)(*at - '0');
+	return at;
+}
+
+/*
+ * Plain digits with a point, five times as fast as strtod and with the same result. Both terms of
+ * the division are exact, so it rounds once (Clinger 1990); narrowing to a double can round wrongly
+ * only from just halfway between two, which is left to strtod.
+ */
+static bool parse_plain(const char *text, double *number)
+{
+	static const double tens[MOST_DIGITS + 1] = { 1e0,  1e1,  1e2,	1e3,  1e4,  1e5,  1e6,
+						      1e7,  1e8,  1e9,	1e10, 1e11, 1e12, 1e13,
+						      1e14, 1e15, 1e16, 1e17, 1e18, 1e19 };
+	uint64_t digits = 0;
+	const char *start = text + (*text == '-'), *point = read_digits(start, &digits);
+	const char *end = *point == '.' ? read_digits(point + 1, &digits) : point;
+	long decimals = end > point ? end - point - 1 : 0, count = point - start + decimals;
+
+	if (*end || !count || count > MOST_DIGITS || LDBL_MANT_DIG < 64)
+		return false;
+
+	long double exact = (long double)digits / tens[decimals];
+	double rounded = (double)exact;
+	long double mirrored = exact + (exact - rounded);
+
+	*number = start > text ? -rounded : rounded;
+	return exact == rounded || mirrored != (double)mirrored;
+}
+
+/* Such as 1,234 and 12,345,678 for a comma; `length` leaves out any decimals. */
+static bool is_grouped(const char *text, size_t length, char mark)
+{
+	const char *end = text + length, *at = text + (*text == '-' || *text == '+');
+	size_t lead = strspn(at, DIGITS);
+
+	if (*at == '0' || lead < 1 || lead > 3 || at + lead >= end)
+		return false;
+	for (at += lead; at < end; at += 4)
+		if (*at != mark || strspn(at + 1, DIGITS) != 3)
+			return false;
+	return true;
+}
+
+static bool parse_with_mark(const char *cell, char decimal, double *number)
+{
+	char plain[128], group = decimal == '.' ? ',' : '.';
+	size_t whole = strchrnul(cell, decimal) - cell, length = 0;
+	bool grouped = is_grouped(cell, whole, group);
+
+	if (strlen(cell) >= sizeof plain || strchr(cell + (grouped ? whole : 0), group))
+		return false;
+	for (; *cell; cell++)
+		if (*cell != group)
+			plain[length++] = *cell == decimal ? '.' : *cell;
+	plain[length] = '\0';
+	return parse_plain(plain, number) || text_to_number(plain, number);
+}
+
+unsigned decimal_evidence(const char *cell)
+{
+	double unused;
+	bool point = parse_with_mark(cell, '.', &unused),
+	     comma = parse_with_mark(cell, ',', &unused);
+
+	return point == comma ? 0 : point ? DECIMAL_POINT : DECIMAL_COMMA;
+}
+
+static bool is_missing(const char *cell)
+{
+	static const char *const words[] = { "", "NA", "N/A", "#N/A", "NaN", "-NaN", "null" };
+
+	for (size_t i = 0; i < COUNT_OF(words); i++)
+		if (strcasecmp(cell, words[i]) == 0)
+			return true;
+	return false;
+}
+
+static enum decimal_result parse_any(const char *cell, unsigned marks, double *number)
+{
+	double by_comma;
+	bool point = parse_with_mark(cell, '.', number),
+	     comma = parse_with_mark(cell, ',', &by_comma);
+
+	if (!point && !comma)
+		return is_missing(cell) ? DECIMAL_MISSING : DECIMAL_TEXT;
+	if (point && comma && *number != by_comma) {
+		/* 1.234 is in doubt only among decimal commas, and 1,234 anywhere else. */
+		if (!strchr(cell, ','))
+			return marks == DECIMAL_COMMA ? DECIMAL_AMBIGUOUS : DECIMAL_NUMBER;
+		if (!marks || marks & DECIMAL_POINT)
+			return DECIMAL_AMBIGUOUS;
+	}
+	if (comma)
+		*number = by_comma;
+	return DECIMAL_NUMBER;
+}
+
+enum decimal_result decimal_parse(const char *cell, unsigned marks, double *number)
+{
+	if (marks != DECIMAL_COMMA && parse_plain(cell, number))
+		return DECIMAL_NUMBER;
+
+	enum decimal_result result = parse_any(cell, marks, number);
+
+	if (result != DECIMAL_NUMBER)
+		*number = NAN;
+	return result;
+}

@@ -1,0 +1,292 @@
+#include "src/table/reader.h"
+
+#include "src/base/memory.h"
+#include "src/table/decimal.h"
+#include "src/table/splitter.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <string.h>
+
+/* The likelier to stand inside a cell, the later. */
+#define SEPARATORS "\t;,|"
+#define SAMPLE_ROWS (TABLE_TITLE_LIMIT + 50)
+
+struct table {
+	char *path;
+	struct splitter *splitter;
+	char separators[sizeof SEPARATORS]; /* those it may have */
+	struct table_row header;
+	const struct table_row *row;
+	bool header_unread;
+	unsigned marks; /* the decimal marks seen beyond doubt */
+	struct error failure;
+};
+
+/* The first rows, as one separator splits them. */
+struct trial {
+	struct table_row rows[SAMPLE_ROWS];
+	int count, header, score;
+	char separator;
+	unsigned marks;
+};
+
+static struct table_row row_copy(const struct table_row *row)
+{
+	struct table_row copy = { xcalloc(row->count, sizeof *row->cells), row->count, row->line,
+				  NULL };
+
+	for (int i = 0; i < row->count; i++)
+		copy.cells[i] = xstrdup(row->cells[i]);
+	return copy;
+}
+
+static void row_free(struct table_row *row)
+{
+	for (int i = 0; i < row->count; i++)
+		free((char *)row->cells[i]);
+	free(row->cells);
+}
+
+static int filled_width(const struct table_row *row)
+{
+	int width = row->count;
+
+	while (width && !*row->cells[width - 1])
+		width--;
+	return width;
+}
+
+/* Excel's `sep=;`, which Shimmer writes in quotes. */
+static void obey_separator_line(struct table *table)
+{
+	const char *head = table_head(table), *at = head + (*head == '"');
+
+	if (strncasecmp(at, "sep=", 4) != 0 || !at[4] || strchr("\r\n\"", at[4]))
+		return;
+	/* A spreadsheet that saved the file again kept the line, but maybe not the separator. */
+	const char *rest = at + strcspn(at, "\r\n");
+
+	if (strchr(rest, at[4]))
+		memcpy(table->separators, (char[]){ at[4], '\0' }, 2);
+	table_skip(table, rest);
+}
+
+struct table *table_open(const char *path, struct error *err)
+{
+	struct splitter *splitter = splitter_open(path, err);
+
+	if (!splitter)
+		return NULL;
+
+	struct table *table = xcalloc(1, sizeof *table);
+
+	*table = (struct table){ .path = xstrdup(path),
+				 .splitter = splitter,
+				 .separators = SEPARATORS,
+				 .row = &table->header };
+	obey_separator_line(table);
+	return table;
+}
+
+void table_close(struct table *table)
+{
+	if (!table)
+		return;
+	splitter_close(table->splitter);
+	row_free(&table->header);
+	free(table->path);
+	free(table);
+}
+
+const char *table_head(const struct table *table)
+{
+	return splitter_head(table->splitter);
+}
+
+void table_skip(struct table *table, const char *to)
+{
+	splitter_skip(table->splitter, to);
+}
+
+static void trial_load(struct trial *trial, struct splitter *splitter)
+{
+	const struct table_row *row;
+
+	splitter_rewind(splitter, trial->separator);
+	while (trial->count < SAMPLE_ROWS && (row = splitter_next(splitter, 0))) {
+		trial->rows[trial->count] = row_copy(row);
+		if (trial->count)
+			trial->rows[trial->count - 1].below = &trial->rows[trial->count];
+		trial->count++;
+	}
+}
+
+/* Rows that fit the header count for most; then a header that the separator does split. */
+static void trial_score(struct trial *trial)
+{
+	const struct table_row *header = &trial->rows[trial->header];
+	int fitting = 0, rows = 0;
+
+	for (const struct table_row *row = header->below; row; row = row->below, rows++) {
+		fitting += filled_width(row) <= header->count &&
+			   (row->count > 1) == (header->count > 1);
+		for (int i = 0; i < row->count; i++)
+			trial->marks |= decimal_evidence(row->cells[i]);
+	}
+	trial->score = 1 + 2 * (2 * fitting >= rows) + (header->count > 1);
+}
+
+static void trial_run(struct trial *trial, struct splitter *splitter, table_header_test *test,
+		      const void *context)
+{
+	trial_load(trial, splitter);
+	for (int i = 0; i < trial->count && i <= TABLE_TITLE_LIMIT && !trial->score; i++) {
+		trial->header = i;
+		if (!test || test(&trial->rows[i], context))
+			trial_score(trial);
+	}
+	for (int i = 0; i < trial->count; i++)
+		row_free(&trial->rows[i]);
+}
+
+static bool reject_headless(struct table *table, const char *wanted, struct error *err)
+{
+	int rows = 0;
+
+	splitter_stream(table->splitter, table->separators[0]);
+	while (rows <= TABLE_TITLE_LIMIT && splitter_next(table->splitter, 0))
+		rows++;
+	if (!table_ok(table, err))
+		return false;
+	if (!rows)
+		return reject(err, "%s has no rows; is it the right file?", table->path);
+	return reject(err, "%s: found no header row with %s", table->path, wanted);
+}
+
+bool table_find_header(struct table *table, table_header_test *test, const void *context,
+		       const char *wanted, struct error *err)
+{
+	struct trial best = { 0 };
+
+	for (const char *separator = table->separators; *separator; separator++) {
+		struct trial trial = { .separator = *separator };
+
+		trial_run(&trial, table->splitter, test, context);
+		if (trial.score > best.score)
+			best = trial;
+	}
+	if (!best.score)
+		return reject_headless(table, wanted, err);
+	/* Spreadsheets part cells with semicolons just where the comma is the decimal mark. */
+	table->marks = best.marks;
+	if (!best.marks && best.separator == ';')
+		table->marks = DECIMAL_LIKELY_COMMA;
+	splitter_stream(table->splitter, best.separator);
+
+	const struct table_row *row = NULL;
+
+	for (int i = 0; i <= best.header; i++)
+		row = splitter_next(table->splitter, 0);
+	if (!row)
+		return table_ok(table, err) && fail(err, "%s changed as it was read", table->path);
+	table->header = row_copy(row);
+	return true;
+}
+
+const struct table_row *table_header(const struct table *table)
+{
+	return &table->header;
+}
+
+void table_unread_header(struct table *table)
+{
+	table->header_unread = true;
+}
+
+const struct table_row *table_next(struct table *table)
+{
+	int width = table->header.count;
+
+	if (table->header_unread) {
+		table->header_unread = false;
+		return &table->header;
+	}
+
+	const struct table_row *row =
+		table->failure.status ? NULL : splitter_next(table->splitter, width);
+
+	if (!row)
+		return NULL;
+	table->row = row;
+	if (row->count == width || filled_width(row) <= width)
+		return row;
+	table_reject(table, &table->failure,
+		     "this row has %d cells but line %ld has %d; quote any cell that holds the "
+		     "separator, such as a number with a decimal comma",
+		     filled_width(row), table->header.line, width);
+	return NULL;
+}
+
+bool table_ok(const struct table *table, struct error *err)
+{
+	if (table->failure.status)
+		*err = table->failure;
+	return !table->failure.status && splitter_ok(table->splitter, err);
+}
+
+bool table_number(struct table *table, int column, double *number, struct error *err)
+{
+	const char *cell = table->row->cells[column];
+
+	switch (decimal_parse(cell, table->marks, number)) {
+	case DECIMAL_NUMBER:
+	case DECIMAL_MISSING:
+		return true;
+	case DECIMAL_AMBIGUOUS:
+		return table_reject(table, err,
+				    "\"%.40s\" in column %d could be a decimal or thousands; save "
+				    "numbers with a decimal point and no thousands separator",
+				    cell, column + 1);
+	default:
+		return table_reject(
+			table, err,
+			"\"%.40s\" in column %d is not a number; mend it or leave it empty", cell,
+			column + 1);
+	}
+}
+
+void table_locate(const struct table *table, struct error *err)
+{
+	reject(err, "%s:%ld: %s", table->path, table->row->line, err->message);
+}
+
+static const char *skip_parting(const char *at)
+{
+	for (;;) {
+		at += strspn(at, " \t\r\n_-.");
+		if (strncmp(at, "\xc2\xa0", 2) != 0) /* a no-break space */
+			return at;
+		at += 2;
+	}
+}
+
+bool table_same_name(const char *cell, const char *name)
+{
+	for (;; cell++, name++) {
+		cell = skip_parting(cell);
+		name = skip_parting(name);
+		if (tolower((unsigned char)*cell) != tolower((unsigned char)*name))
+			return false;
+		if (!*cell)
+			return true;
+	}
+}
+
+int table_column(const struct table_row *header, const char *name)
+{
+	for (int i = 0; i < header->count; i++)
+		if (table_same_name(header->cells[i], name))
+			return i;
+	return -1;
+}

@@ -1,0 +1,233 @@
+#include "src/table/splitter.h"
+
+#include "src/base/memory.h"
+
+#include <csv.h>
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+#define BUFFER_SIZE (2 * TABLE_ROW_LIMIT)
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+struct splitter {
+	char *path;
+	FILE *file;
+	struct csv_parser parser;
+	struct error failure;
+	bool streaming, row_ended, row_filled;
+	const char *origin, *at, *end; /* in the buffer */
+	long origin_line, line;
+	size_t row_bytes, text_used;
+	struct table_row row;
+	const char *cells[TABLE_COLUMN_LIMIT];
+	char text[TABLE_ROW_LIMIT + 2];
+	char buffer[BUFFER_SIZE + 1];
+};
+
+#define give_up(splitter, ...) reject(&(splitter)->failure, __VA_ARGS__)
+
+static const char *foreign_kind(const char *start, size_t length)
+{
+	if (strncmp(start, "PK\3\4", 4) == 0 || strncmp(start, "\xd0\xcf\x11\xe0", 4) == 0)
+		return "is a workbook or an archive; save the sheet as CSV, or unpack it";
+	if (strncmp(start, "\x1f\x8b", 2) == 0)
+		return "is compressed; unpack it with gunzip";
+	if (strncmp(start, "\xff\xfe", 2) == 0 || strncmp(start, "\xfe\xff", 2) == 0)
+		return "is UTF-16; save it as UTF-8 (in Excel, \"CSV UTF-8\")";
+	if (strlen(start) < length)
+		return "holds NUL bytes, so it is binary, UTF-16 or damaged; export it as UTF-8 text";
+	return NULL;
+}
+
+/* Keeps what is unread, and reads on behind it. */
+static bool fill(struct splitter *splitter)
+{
+	size_t kept = splitter->end - splitter->at;
+
+	memmove(splitter->buffer, splitter->at, kept);
+
+	size_t length =
+		kept + fread(splitter->buffer + kept, 1, BUFFER_SIZE - kept, splitter->file);
+
+	splitter->buffer[length] = '\0';
+	splitter->at = splitter->buffer;
+	splitter->end = splitter->buffer + length;
+	return !ferror(splitter->file) ||
+	       give_up(splitter, "cannot read %s: %s", splitter->path, strerror(errno));
+}
+
+static bool begin(struct splitter *splitter)
+{
+	if (!splitter->file)
+		return give_up(splitter, "cannot open %s: %s", splitter->path, strerror(errno));
+	if (!fill(splitter))
+		return false;
+
+	const char *kind = foreign_kind(splitter->at, splitter->end - splitter->at);
+
+	splitter->origin = splitter->at + (strncmp(splitter->at, BYTE_ORDER_MARK, 3) ? 0 : 3);
+	return !kind || give_up(splitter, "%s %s", splitter->path, kind);
+}
+
+struct splitter *splitter_open(const char *path, struct error *err)
+{
+	struct splitter *splitter = xcalloc(1, sizeof *splitter);
+
+	splitter->path = xstrdup(path);
+	splitter->at = splitter->end = splitter->buffer;
+	splitter->row.cells = splitter->cells;
+	csv_init(&splitter->parser, 0);
+	splitter->file = fopen(path, "re");
+	if (begin(splitter))
+		return splitter;
+	*err = splitter->failure;
+	splitter_close(splitter);
+	return NULL;
+}
+
+void splitter_close(struct splitter *splitter)
+{
+	if (splitter->file)
+		fclose(splitter->file);
+	csv_free(&splitter->parser);
+	free(splitter->path);
+	free(splitter);
+}
+
+const char *splitter_head(const struct splitter *splitter)
+{
+	return splitter->origin;
+}
+
+void splitter_skip(struct splitter *splitter, const char *to)
+{
+	for (const char *at = splitter->origin; at < to; at++)
+		splitter->origin_line += *at == '\n' || (*at == '\r' && at[1] != '\n');
+	splitter->origin = to;
+}
+
+void splitter_rewind(struct splitter *splitter, char separator)
+{
+	csv_free(&splitter->parser);
+	csv_init(&splitter->parser, CSV_STRICT_FINI);
+	csv_set_delim(&splitter->parser, separator);
+	csv_set_blk_size(&splitter->parser, 16 * 1024);
+	splitter->at = splitter->origin;
+	splitter->line = splitter->origin_line;
+	splitter->failure.status = EXIT_DONE;
+}
+
+void splitter_stream(struct splitter *splitter, char separator)
+{
+	splitter_rewind(splitter, separator);
+	splitter->streaming = true;
+}
+
+/* A cell and its NUL take no more room than it had in the file, where the row was in the limit. */
+static void take_cell(void *bytes, size_t length, void *context)
+{
+	struct splitter *splitter = context;
+	char *cell = splitter->text + splitter->text_used;
+
+	if (splitter->row.count == TABLE_COLUMN_LIMIT) {
+		give_up(splitter, "%s:%ld: past the limit of %d columns", splitter->path,
+			splitter->row.line, TABLE_COLUMN_LIMIT);
+		return;
+	}
+	if (length) {
+		memcpy(cell, bytes, length);
+		splitter->row_filled = true;
+	}
+	cell[length] = '\0';
+	splitter->text_used += length + 1;
+	splitter->cells[splitter->row.count++] = cell;
+}
+
+static void end_row(int terminator, void *context)
+{
+	(void)terminator;
+	((struct splitter *)context)->row_ended = true;
+}
+
+/* With its line end. It is 0 at the end of the file. */
+static size_t line_length(struct splitter *splitter)
+{
+	size_t length = strcspn(splitter->at, "\r\n");
+
+	if (splitter->at + length + 1 >= splitter->end && splitter->streaming &&
+	    !feof(splitter->file) && fill(splitter))
+		length = strcspn(splitter->at, "\r\n");
+
+	const char *stop = splitter->at + length;
+
+	if (!*stop && stop < splitter->end)
+		give_up(splitter, "%s:%ld: a NUL byte; the file is damaged, so export it again",
+			splitter->path, splitter->line + 1);
+	return length + (stop[0] != '\0') + (stop[0] == '\r' && stop[1] == '\n');
+}
+
+static void finish_last_row(struct splitter *splitter)
+{
+	if (csv_fini(&splitter->parser, take_cell, end_row, splitter))
+		give_up(splitter, "%s:%ld: a quote is never closed; add the missing \"",
+			splitter->path, splitter->row.line);
+}
+
+/* libcsv gets a line at a time, so that it ends one row at most and the line is known. */
+static bool feed_line(struct splitter *splitter)
+{
+	size_t length = line_length(splitter);
+
+	if (splitter->failure.status)
+		return false;
+	if (!length) {
+		finish_last_row(splitter);
+		return false;
+	}
+	if ((splitter->row_bytes += length) > TABLE_ROW_LIMIT)
+		return give_up(
+			splitter,
+			"%s:%ld: this row is past the limit of %d KiB; is a quote left open?",
+			splitter->path, splitter->row.line, TABLE_ROW_LIMIT / 1024);
+	/* A lone "" is how pandas and R write a missing value in a table of one column. */
+	if (*splitter->at == '"' && length <= 4)
+		splitter->row_filled = true;
+	csv_parse(&splitter->parser, splitter->at, length, take_cell, end_row, splitter);
+	splitter->at += length;
+	splitter->line++;
+	return true;
+}
+
+static bool read_row(struct splitter *splitter)
+{
+	bool more;
+
+	splitter->row.count = 0;
+	splitter->row.line = splitter->line + 1;
+	splitter->row_bytes = splitter->text_used = 0;
+	splitter->row_ended = splitter->row_filled = false;
+	/* libcsv passes over a blank line in silence, and stays in state 0, "row not begun". */
+	do
+		more = feed_line(splitter);
+	while (more && !splitter->row_ended && splitter->parser.pstate);
+	return (more || splitter->row_ended) && !splitter->failure.status;
+}
+
+const struct table_row *splitter_next(struct splitter *splitter, int width)
+{
+	do {
+		if (!read_row(splitter))
+			return NULL;
+	} while (!splitter->row_filled);
+	while (splitter->row.count < width)
+		splitter->cells[splitter->row.count++] = "";
+	return &splitter->row;
+}
+
+bool splitter_ok(const struct splitter *splitter, struct error *err)
+{
+	if (splitter->failure.status)
+		*err = splitter->failure;
+	return !splitter->failure.status;
+}
