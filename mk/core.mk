@@ -33,9 +33,18 @@ libspiderlab_a_SOURCES += \
 	src/protocol/stimulus.c \
 	src/record/player.h \
 	src/record/recording.h \
+	src/session/display.c \
+	src/session/guard.c \
+	src/session/preflight.c \
 	src/session/records.c \
 	src/session/records.h \
+	src/session/requests.c \
+	src/session/scale.c \
+	src/session/session.c \
 	src/session/session.h \
+	src/session/state.h \
+	src/session/steps.c \
+	src/session/timeline.c \
 	src/session/view.c \
 	src/session/view.h
 

@@ -18,8 +18,8 @@ enum session_state {
 
 enum outcome {
 	OUTCOME_INTERRUPTED, /* no end was recorded: it is still running, or it crashed */
-	OUTCOME_COMPLETE,    /* every phase was reached, perhaps with stops on the way */
-	OUTCOME_AT_LIMIT,    /* ended after an automatic stop, which is a result and no dropout */
+	OUTCOME_COMPLETE,    /* every phase ran to its end or was skippable */
+	OUTCOME_AT_LIMIT,    /* cut short after an automatic stop: a result, not a dropout */
 	OUTCOME_ENDED_EARLY,
 	OUTCOME_CANCELLED, /* ended in preflight */
 	OUTCOME_COUNT,

@@ -89,14 +89,14 @@ struct session_plan {
 
 /* It begins in preflight at time 0. Times given to it never fall. */
 struct session *session_new(const struct session_plan *plan, const struct effects *effects);
-void session_free(struct session *session);
+void session_free(struct session *s);
 
-void session_advance(struct session *session, int64_t now_ns);
+void session_advance(struct session *s, int64_t now_ns);
 /* Advances, then applies the input. Only a request can be refused. */
-bool session_apply(struct session *session, int64_t now_ns, const struct input *input,
+bool session_apply(struct session *s, int64_t now_ns, const struct input *input,
 		   struct error *refusal);
 
-int64_t session_next_tick_ns(const struct session *session);
+int64_t session_next_tick_ns(const struct session *s);
 /* NEVER_NS until the first phase starts. */
-int64_t session_origin_ns(const struct session *session);
-const struct status *session_status(const struct session *session);
+int64_t session_origin_ns(const struct session *s);
+const struct status *session_status(const struct session *s);

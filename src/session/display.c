@@ -1,0 +1,113 @@
+#include "src/session/state.h"
+
+static void forget_rating(struct status *status)
+{
+	status->suds = NO_SUDS;
+	status->suds_spoken = status->suds_alarm = false;
+}
+
+static void send(struct session *s, struct show show)
+{
+	show.seq = s->show.seq + 1;
+	s->show = show;
+	s->sent_ns[show.seq % RECENT_SHOWS] = s->now_ns;
+	s->status.exposing = show.exposing;
+	if (s->effects.show && s->host_up)
+		s->effects.show(s->effects.context, &show);
+	if (s->status.confirmation == CONFIRMED)
+		s->status.confirmation = CONFIRMATION_AWAITED;
+	if (!show.suds)
+		forget_rating(&s->status);
+}
+
+void display_relax(struct session *s, bool with_slider)
+{
+	send(s, (struct show){ .suds = with_slider });
+	if (s->host_up)
+		session_log(s, EVENT_SHOW, "seq %d relax", s->show.seq);
+	else
+		display_overdue(s);
+}
+
+void display_spider(struct session *s)
+{
+	char digits[SPIDER_DIGITS_SIZE];
+
+	send(s, (struct show){ .exposing = true, .suds = true, .spider = s->status.spider });
+	session_log(s, EVENT_SHOW, "seq %d %s %s", s->show.seq, s->protocol->stimulus,
+		    spider_to_digits(&s->protocol->attributes, s->status.spider, digits));
+}
+
+void display_acknowledge(struct session *s, int seq)
+{
+	if (seq < 1 || seq > s->show.seq || seq <= s->show.seq - RECENT_SHOWS || !s->host_up)
+		return;
+	session_log(s, EVENT_SHOWN, "seq %d after %.1f ms", seq,
+		    (double)(s->now_ns - s->sent_ns[seq % RECENT_SHOWS]) / MILLISECOND_NS);
+	if (seq < s->show.seq)
+		return;
+	s->status.confirmation = CONFIRMED;
+	s->host_ready = true;
+	preflight_pass(s, CHECK_HOST);
+	if (s->status.checks[CHECK_STOP] == CHECK_UNDER_WAY)
+		preflight_pass(s, CHECK_STOP);
+	if (s->status.exposing && s->step.row.shown_ns == NEVER_NS) {
+		s->step.row.shown_ns = s->now_ns;
+		step_report(s);
+	}
+}
+
+/* In preflight nobody has been shown a spider, and the host's own check stays open. */
+void display_overdue(struct session *s)
+{
+	if (s->status.confirmation != CONFIRMATION_AWAITED || s->origin_ns == NEVER_NS)
+		return;
+	s->status.confirmation = CONFIRMATION_OVERDUE;
+	session_log(s, EVENT_UNCONFIRMED, "seq %d: the host has not confirmed what it shows%s",
+		    s->show.seq, s->status.exposing ? "" : "; take the headset off");
+}
+
+void display_host_up(struct session *s)
+{
+	if (s->host_up)
+		return;
+	s->host_up = true;
+	session_log(s, EVENT_HOST, "connected");
+	display_relax(s, s->status.state == STATE_PREFLIGHT);
+}
+
+void display_host_down(struct session *s, const char *why)
+{
+	char message[DETAIL_SIZE];
+
+	s->host_up = s->host_ready = false;
+	session_log(s, EVENT_HOST, "%s", why);
+	if (s->status.state == STATE_PREFLIGHT) {
+		s->status.checks[CHECK_HOST] = CHECK_OPEN;
+		if (s->status.checks[CHECK_STOP] == CHECK_UNDER_WAY)
+			s->status.checks[CHECK_STOP] = s->plan.dry_run ? CHECK_WAIVED : CHECK_OPEN;
+	}
+	TEXT_SET(message,
+		 "The VR host was lost: %s. It is being redialled; resume when it is back.", why);
+	if (s->status.state == STATE_RUNNING)
+		guard_pause(s, CAUSE_HOST, message);
+	display_overdue(s);
+}
+
+void display_rate(struct session *s, int suds, bool spoken)
+{
+	bool alarming = suds >= s->protocol->stop.alarm_suds && s->status.state != STATE_PREFLIGHT;
+
+	if (!spoken)
+		preflight_pass(s, CHECK_SLIDER);
+	session_log(s, EVENT_SUDS, "%d%s", suds, spoken ? " spoken" : "");
+	if (!s->show.suds)
+		return;
+	if (alarming && !s->status.suds_alarm)
+		session_log(s, EVENT_ALARM, "SUDs reached %d", suds);
+	if (suds < s->protocol->stop.suds)
+		s->suds_high_since_ns = NEVER_NS;
+	s->status.suds = suds;
+	s->status.suds_spoken = spoken;
+	s->status.suds_alarm = alarming;
+}

@@ -1,0 +1,254 @@
+#include "src/session/state.h"
+
+#include <sys/param.h>
+
+#define IN(state) (1u << STATE_##state)
+#define HALTED (IN(PAUSED) | IN(STOPPED))
+#define UNDER_WAY (IN(RUNNING) | HALTED)
+#define ALWAYS (~0u)
+
+static bool may_run(const struct session *s, const struct phase *phase, struct error *refusal)
+{
+	return guard_obstacle(s, phase, refusal) == CAUSE_NONE;
+}
+
+static bool start(struct session *s, const struct input *input, struct error *refusal)
+{
+	if (!preflight_clear(s, input->text, refusal))
+		return false;
+	timeline_start(s);
+	return true;
+}
+
+/* A baseline or calibration that failed has run out, so resuming goes on to what follows. */
+static bool resume(struct session *s, struct error *refusal)
+{
+	bool over = s->status.phase_elapsed_ns >= current_phase(s)->duration_ns;
+
+	if ((over && !scale_is_usable(s, refusal) && s->status.cause == CAUSE_BASELINE) ||
+	    !may_run(s, current_phase(s), refusal))
+		return false;
+	session_log(s, EVENT_DEVIATION, "resume");
+	if (over)
+		timeline_end_phase(s);
+	else
+		timeline_run(s);
+	return true;
+}
+
+static bool skip(struct session *s, struct error *refusal)
+{
+	const struct phase *phase = current_phase(s);
+	bool planned = phase->skippable || s->status.phase_elapsed_ns >= phase->duration_ns;
+
+	if (!planned && !is_halted(s))
+		return fail(refusal,
+			    "This phase is not skippable. To leave it all the same, pause first.");
+	if (planned)
+		session_log(s, EVENT_PHASE, "%d skipped", s->status.phase + 1);
+	else
+		session_log(s, EVENT_DEVIATION, "skip phase %d", s->status.phase + 1);
+	s->cut_short |= !planned && phase->kind == PHASE_BLOCK;
+	timeline_end_phase(s);
+	return true;
+}
+
+static bool repeat(struct session *s, struct error *refusal)
+{
+	if (!may_run(s, current_phase(s), refusal))
+		return false;
+	session_log(s, EVENT_DEVIATION, "repeat phase %d", s->status.phase + 1);
+	timeline_enter(s, s->status.phase);
+	timeline_run(s);
+	return true;
+}
+
+static bool rebaseline(struct session *s, struct error *refusal)
+{
+	if (!may_run(s, &s->protocol->phases[0], refusal))
+		return false;
+	session_log(s, EVENT_DEVIATION, "baseline");
+	timeline_rebaseline(s);
+	return true;
+}
+
+static void end(struct session *s)
+{
+	if (s->status.outcome != OUTCOME_INTERRUPTED) {
+		s->status.state = STATE_DONE;
+		return;
+	}
+	timeline_finish(s);
+	if (s->status.outcome == OUTCOME_AT_LIMIT || s->status.outcome == OUTCOME_ENDED_EARLY)
+		session_log(s, EVENT_DEVIATION, "end");
+}
+
+static bool set_ceiling(struct session *s, const char *text, struct error *refusal)
+{
+	double lowest_us = (s->has_floor ? s->status.floor_us : 0) + s->protocol->scale.min_span_us;
+	double ceiling_us;
+
+	if (s->status.exposing)
+		return fail(refusal,
+			    "The ceiling cannot change while a spider is shown. Pause first.");
+	if (!text_to_number(text, &ceiling_us) || ceiling_us < lowest_us ||
+	    ceiling_us > s->protocol->signal.max_us)
+		return reject(refusal, "Give a ceiling from %.2f to %g µS, with a decimal point.",
+			      ceil(lowest_us * 100) / 100, s->protocol->signal.max_us);
+	if (s->step.count)
+		session_log(s, EVENT_DEVIATION, "ceiling %g uS", ceiling_us);
+	scale_set_ceiling(s, ceiling_us, "typed in");
+	return true;
+}
+
+static bool read_whole(const char *text, const char *what, int most, int *value,
+		       struct error *refusal)
+{
+	int64_t read;
+
+	if (!text_to_integer(text, &read) || read < 0 || read > most)
+		return reject(refusal, "Give the %s as a whole number from 0 to %d.", what, most);
+	*value = (int)read;
+	return true;
+}
+
+static bool set_target(struct session *s, const char *text, struct error *refusal)
+{
+	if (s->status.target == NO_TARGET)
+		return fail(refusal, "Only a spider block has a target.");
+	if (!read_whole(text, "target", MAX_LEVEL, &s->status.target, refusal))
+		return false;
+	session_log(s, EVENT_DEVIATION, "target %d", s->status.target);
+	return true;
+}
+
+static bool change_wish(struct session *s, const char *name, int change, struct error *refusal)
+{
+	const struct attributes *attributes = &s->protocol->attributes;
+	int index = attributes_find(attributes, name);
+	struct suggestion suggestion = { .word = name };
+
+	if (strcmp(s->status.condition, "manual") != 0)
+		return fail(refusal,
+			    "The spider can be changed by hand only under the manual condition.");
+	if (index < 0) {
+		for (int i = 0; i < attributes->count; i++)
+			suggestion_add(&suggestion, attributes->items[i].name);
+		return reject(refusal, "Unknown attribute \"%s\"; %s", name,
+			      suggestion_text(&suggestion));
+	}
+	int value = s->status.wish.values[index] + change;
+
+	if (value < 0 || value >= attributes->items[index].value_count)
+		return fail(refusal, "%s can go no %s.", name, change > 0 ? "higher" : "lower");
+	s->status.wish.values[index] = (uint8_t)value;
+	session_log(s, EVENT_AGENT, "the operator asks for %s %d", name, value);
+	return true;
+}
+
+static bool rate_aloud(struct session *s, const char *text, struct error *refusal)
+{
+	int suds;
+
+	if (!read_whole(text, "rating", MAX_SUDS, &suds, refusal))
+		return false;
+	display_rate(s, suds, true);
+	return true;
+}
+
+static bool annotate(struct session *s, const struct input *input, struct error *refusal)
+{
+	int64_t age_ns = MIN(MAX(input->value, 0), s->now_ns);
+
+	if (!*input->text || strlen(input->text) >= DETAIL_SIZE)
+		return reject(refusal, "Give a text of 1 to %d bytes; a longer note can go in two.",
+			      DETAIL_SIZE - 1);
+	session_log_at(s, s->now_ns - age_ns, input->kind == INPUT_NOTE ? EVENT_NOTE : EVENT_MARKER,
+		       "%s", input->text);
+	return true;
+}
+
+static const unsigned allowed_states[REQUEST_COUNT] = {
+	[INPUT_START] = IN(PREFLIGHT),
+	[INPUT_STOP] = ALWAYS,
+	[INPUT_PAUSE] = UNDER_WAY,
+	[INPUT_RESUME] = HALTED,
+	[INPUT_SKIP] = UNDER_WAY,
+	[INPUT_REPEAT] = HALTED,
+	[INPUT_END] = ALWAYS,
+	[INPUT_BASELINE] = HALTED,
+	[INPUT_CEILING] = IN(PREFLIGHT) | UNDER_WAY,
+	[INPUT_TARGET] = UNDER_WAY,
+	[INPUT_RAISE] = UNDER_WAY,
+	[INPUT_LOWER] = UNDER_WAY,
+	[INPUT_SUDS] = UNDER_WAY,
+	[INPUT_MARK] = ALWAYS,
+	[INPUT_NOTE] = ALWAYS,
+	[INPUT_CONSENT] = IN(PREFLIGHT),
+	[INPUT_BREATH] = IN(PREFLIGHT),
+	[INPUT_FORMS_DONE] = IN(PREFLIGHT) | IN(QUESTIONNAIRES),
+};
+
+static bool refuse_state(const struct session *s, enum input_kind kind, struct error *refusal)
+{
+	char states[128] = "";
+
+	for (int state = 0; state < STATE_COUNT; state++)
+		if (allowed_states[kind] & 1u << state)
+			TEXT_APPEND(states, "%s%s", *states ? " or " : "", state_names[state]);
+	return fail(refusal, "The session's state is %s, and \"%s\" needs %s.",
+		    state_names[s->status.state], input_names[kind], states);
+}
+
+bool request_apply(struct session *s, const struct input *input, struct error *refusal)
+{
+	if (!(allowed_states[input->kind] & 1u << s->status.state))
+		return refuse_state(s, input->kind, refusal);
+
+	switch (input->kind) {
+	case INPUT_START:
+		return start(s, input, refusal);
+	case INPUT_STOP:
+		guard_stop(s, CAUSE_OPERATOR);
+		return true;
+	case INPUT_PAUSE:
+		if (!is_halted(s))
+			guard_pause(s, CAUSE_OPERATOR,
+				    "The operator paused. Resume, repeat the phase, or end.");
+		return true;
+	case INPUT_RESUME:
+		return resume(s, refusal);
+	case INPUT_SKIP:
+		return skip(s, refusal);
+	case INPUT_REPEAT:
+		return repeat(s, refusal);
+	case INPUT_END:
+		end(s);
+		return true;
+	case INPUT_BASELINE:
+		return rebaseline(s, refusal);
+	case INPUT_CEILING:
+		return set_ceiling(s, input->text, refusal);
+	case INPUT_TARGET:
+		return set_target(s, input->text, refusal);
+	case INPUT_RAISE:
+	case INPUT_LOWER:
+		return change_wish(s, input->text, input->kind == INPUT_RAISE ? 1 : -1, refusal);
+	case INPUT_SUDS:
+		return rate_aloud(s, input->text, refusal);
+	case INPUT_CONSENT:
+		preflight_pass(s, CHECK_CONSENT);
+		return true;
+	case INPUT_BREATH:
+		preflight_watch_breath(s);
+		return true;
+	case INPUT_FORMS_DONE:
+		if (s->status.state == STATE_PREFLIGHT)
+			preflight_pass(s, CHECK_FORMS);
+		else
+			timeline_leave_forms(s);
+		return true;
+	default:
+		return annotate(s, input, refusal);
+	}
+}

@@ -1,0 +1,111 @@
+#include "src/session/state.h"
+
+/* Dividing by a lower rating would turn a small rise into an enormous ceiling. */
+#define LOWEST_CALIBRATING_SUDS 10
+
+void scale_update_level(struct session *s)
+{
+	struct status *status = &s->status;
+	double span_us = status->ceiling_us - status->floor_us;
+	double level = MAX_LEVEL * (status->signal.scl_us - status->floor_us) / span_us;
+
+	status->level = !(span_us > 0)	    ? NAN
+			: level < 0	    ? 0
+			: level > MAX_LEVEL ? MAX_LEVEL
+					    : level;
+}
+
+void scale_begin_phase(struct session *s)
+{
+	if (!current_phase(s)->baseline && current_phase(s)->kind != PHASE_CALIBRATION)
+		return;
+	memset(&s->scale, 0, sizeof s->scale);
+	s->has_floor &= !current_phase(s)->baseline;
+	if (!s->has_floor)
+		s->status.floor_us = s->status.level = NAN;
+}
+
+void scale_measure(struct session *s)
+{
+	const struct phase *phase = current_phase(s);
+	double scl_us = s->status.signal.scl_us;
+
+	if (phase->baseline) {
+		s->scale.valid_ticks += signal_is_good(s);
+		if (signal_is_good(s))
+			s->status.floor_us = fmin(s->status.floor_us, scl_us);
+		scale_update_level(s);
+	} else if (phase->kind == PHASE_CALIBRATION && signal_is_good(s) &&
+		   s->status.suds >= LOWEST_CALIBRATING_SUDS && scl_us >= s->scale.peak_us) {
+		s->scale.peak_us = scl_us;
+		s->scale.peak_suds = s->status.suds;
+	}
+}
+
+bool scale_is_usable(const struct session *s, struct error *why)
+{
+	const struct status *status = &s->status;
+
+	if (!s->has_floor)
+		return fail(
+			why,
+			"There is no usable baseline. Check the electrodes and take a new baseline.");
+	if (status->ceiling_us - status->floor_us < s->protocol->scale.min_span_us)
+		return fail(
+			why,
+			"The floor is %.2f µS and the ceiling %.2f µS, but exposure needs %g µS between them. "
+			"Set a higher ceiling, or take a new baseline.",
+			status->floor_us, status->ceiling_us, s->protocol->scale.min_span_us);
+	return true;
+}
+
+void scale_set_ceiling(struct session *s, double ceiling_us, const char *source)
+{
+	s->status.ceiling_us = ceiling_us;
+	scale_update_level(s);
+	session_log(s, EVENT_CEILING, "%.3f uS, %s", ceiling_us, source);
+}
+
+/* The share is of the whole phase, so that a baseline which was cut short must still be long. */
+static bool end_baseline(struct session *s, struct error *why)
+{
+	double valid_share = (double)s->scale.valid_ticks * TICK_NS / current_phase(s)->duration_ns;
+
+	s->has_floor = valid_share >= s->protocol->scale.min_valid_share;
+	if (!s->has_floor) {
+		s->status.floor_us = s->status.level = NAN;
+		return fail(why,
+			    "Only %.0f %% of the baseline was valid, and exposure needs %.0f %%. "
+			    "Check the electrodes, then repeat it.",
+			    floor(100 * valid_share), 100 * s->protocol->scale.min_valid_share);
+	}
+	session_log(s, EVENT_BASELINE, "floor %.3f uS, %.0f %% valid", s->status.floor_us,
+		    100 * valid_share);
+	return true;
+}
+
+static bool end_calibration(struct session *s, struct error *why)
+{
+	double rise_us = s->scale.peak_us - s->status.floor_us;
+	char source[80];
+
+	if (!s->scale.peak_suds)
+		return fail(why,
+			    "Calibration got no rating of %d or more with a valid signal. "
+			    "Repeat it, set a ceiling, or resume with the present one.",
+			    LOWEST_CALIBRATING_SUDS);
+	TEXT_SET(source, "from a peak of %.3f uS at SUDs %d", s->scale.peak_us, s->scale.peak_suds);
+	scale_set_ceiling(s,
+			  fmin(s->status.floor_us + rise_us * MAX_SUDS / s->scale.peak_suds,
+			       s->protocol->signal.max_us),
+			  source);
+	return true;
+}
+
+/* A span that is too narrow is told now, rather than at the end of the next relax phase. */
+bool scale_end_phase(struct session *s, struct error *why)
+{
+	if (current_phase(s)->kind == PHASE_CALIBRATION)
+		return end_calibration(s, why) && scale_is_usable(s, why);
+	return !current_phase(s)->baseline || (end_baseline(s, why) && scale_is_usable(s, why));
+}

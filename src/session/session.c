@@ -1,0 +1,250 @@
+#include "src/session/state.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#define TICKS_PER_SECOND (SECOND_NS / TICK_NS)
+
+#define REQUEST_NAME(id, name, argument, help) name,
+const char *const input_names[] = { [INPUT_BLOCK] = "block",
+				    [INPUT_HOST_UP] = "host-up",
+				    [INPUT_HOST_DOWN] = "host-down",
+				    [INPUT_SHOWN] = "shown",
+				    [INPUT_OVERDUE] = "overdue",
+				    [INPUT_SLIDER] = "slider",
+				    [INPUT_PARTICIPANT_STOP] = "participant-stop",
+				    [INPUT_WATCHED] = "watched",
+				    [INPUT_DISK] = "disk",
+				    [INPUT_CHECKED] = "checked",
+				    [INPUT_WISH] = "wish",
+				    [0] = REQUESTS(REQUEST_NAME) };
+
+struct session *session_new(const struct session_plan *plan, const struct effects *effects)
+{
+	struct session *s = xcalloc(1, sizeof *s);
+
+	s->plan = *plan;
+	s->protocol = plan->protocol;
+	s->effects = *effects;
+	s->tracker = tracker_new(&s->protocol->signal, plan->rate_hz);
+	s->next_tick_ns = TICK_NS;
+	s->origin_ns = NEVER_NS;
+	s->watched = s->disk_good = true;
+	s->status = (struct status){
+		.forms_phase = -1,
+		.target = NO_TARGET,
+		.signal = tracker_read(s->tracker, 0),
+		.level = NAN,
+		.floor_us = NAN,
+		.ceiling_us = s->protocol->scale.ceiling_us,
+		.suds = NO_SUDS,
+	};
+	preflight_begin(s);
+	return s;
+}
+
+void session_free(struct session *s)
+{
+	if (!s)
+		return;
+	steps_close(s);
+	tracker_free(s->tracker);
+	free(s->barred.items);
+	free(s);
+}
+
+void session_log_at(struct session *s, int64_t time_ns, enum event_kind kind, const char *format,
+		    ...)
+{
+	if (!s->effects.event)
+		return;
+	struct event event = { time_ns, kind, "" };
+	va_list arguments;
+
+	va_start(arguments, format);
+	vsnprintf(event.detail, sizeof event.detail, format, arguments);
+	va_end(arguments);
+	text_make_printable(event.detail);
+	s->effects.event(s->effects.context, &event);
+}
+
+static bool is_under_way(const struct session *s)
+{
+	return s->origin_ns != NEVER_NS && s->status.outcome == OUTCOME_INTERRUPTED;
+}
+
+static void read_signal(struct session *s)
+{
+	enum signal_fault before = s->status.signal.fault;
+	bool warned = s->status.signal.stuck_warning;
+
+	s->status.signal = tracker_read(s->tracker, s->now_ns);
+	scale_update_level(s);
+	if (s->status.signal.fault != before)
+		session_log(s, EVENT_SIGNAL, "%s", signal_faults[s->status.signal.fault].name);
+	if (s->status.signal.stuck_warning && !warned)
+		session_log(s, EVENT_WARNING, "the sensor has repeated one value for %g s",
+			    clock_seconds(s->protocol->signal.stuck_warning_ns));
+}
+
+static void report_second(const struct session *s)
+{
+	const struct status *status = &s->status;
+	bool valid = signal_is_good(s);
+	struct second second = {
+		.time_ns = s->now_ns - SECOND_NS,
+		.state = status->state,
+		.phase = status->phase,
+		.take = status->take,
+		.exposing = status->exposing,
+		.target = status->exposing ? status->target : NO_TARGET,
+		/* A slow or bursty sensor can miss a second without being silent. */
+		.eda_us = valid && !s->second.eda_us.count ? status->signal.eda_us
+							   : mean_value(s->second.eda_us),
+		.scl_us = valid ? status->signal.scl_us : NAN,
+		.level = valid ? status->level : NAN,
+		.suds = status->suds,
+		.suds_spoken = status->suds_spoken,
+		.valid = valid,
+	};
+
+	if (status->exposing)
+		memcpy(second.condition, status->condition, NAME_SIZE);
+	if (s->agent.kind && s->agent.kind->watch)
+		s->agent.kind->watch(s->agent.state, second.level,
+				     status->exposing ? &status->spider : NULL);
+	if (s->effects.second)
+		s->effects.second(s->effects.context, &second);
+}
+
+/* The tenth of a second that ends now is counted first; then the guard acts before the protocol. */
+static void tick(struct session *s)
+{
+	read_signal(s);
+	if (s->status.state == STATE_PREFLIGHT) {
+		preflight_tick(s);
+		return;
+	}
+	if (s->status.state == STATE_RUNNING) {
+		s->status.phase_elapsed_ns += TICK_NS;
+		scale_measure(s);
+		step_measure(s);
+	}
+	if (++s->second.ticks == TICKS_PER_SECOND) {
+		report_second(s);
+		memset(&s->second, 0, sizeof s->second);
+	}
+	if (s->status.state == STATE_RUNNING)
+		guard_tick(s);
+	if (s->status.state == STATE_RUNNING)
+		timeline_tick(s);
+}
+
+static void set_time(struct session *s, int64_t now_ns)
+{
+	s->now_ns = now_ns;
+	if (is_under_way(s))
+		s->status.time_ns = now_ns - s->origin_ns;
+}
+
+void session_advance(struct session *s, int64_t now_ns)
+{
+	while (s->next_tick_ns <= now_ns) {
+		set_time(s, s->next_tick_ns);
+		s->next_tick_ns += TICK_NS;
+		if (s->status.outcome == OUTCOME_INTERRUPTED)
+			tick(s);
+	}
+	set_time(s, now_ns);
+}
+
+static void take_block(struct session *s, const struct block *block)
+{
+	tracker_add(s->tracker, block);
+	if (!isnan(block->eda_us))
+		mean_add(&s->second.eda_us, block->eda_us);
+}
+
+static void take_wish(struct session *s, const char *digits)
+{
+	struct spider wish;
+
+	if (s->status.exposing && s->agent.program &&
+	    spider_from_digits(&s->protocol->attributes, digits, &wish)) {
+		s->status.wish = wish;
+		s->agent.wished = true;
+	}
+}
+
+static void take_report(struct session *s, const struct input *input)
+{
+	switch (input->kind) {
+	case INPUT_HOST_UP:
+		display_host_up(s);
+		break;
+	case INPUT_HOST_DOWN:
+		display_host_down(s, input->text);
+		break;
+	case INPUT_SHOWN:
+		display_acknowledge(s, (int)input->value);
+		break;
+	case INPUT_OVERDUE:
+		display_overdue(s);
+		break;
+	case INPUT_SLIDER:
+		if (s->show.suds && input->value >= 0 && input->value <= MAX_SUDS)
+			display_rate(s, (int)input->value, false);
+		break;
+	case INPUT_PARTICIPANT_STOP:
+		guard_stop(s, CAUSE_PARTICIPANT);
+		break;
+	case INPUT_WATCHED:
+		guard_set_watched(s, input->value);
+		break;
+	case INPUT_DISK:
+		guard_set_disk(s, input->value, input->text);
+		break;
+	case INPUT_CHECKED:
+		if (input->value >= 0 && input->value < CHECK_COUNT)
+			preflight_pass(s, (enum check)input->value);
+		break;
+	default:
+		take_wish(s, input->text);
+	}
+}
+
+bool session_apply(struct session *s, int64_t now_ns, const struct input *input,
+		   struct error *refusal)
+{
+	if (input->kind == INPUT_BLOCK) {
+		/* A block that comes on the stroke of a tick is in time for it. */
+		if (s->next_tick_ns < now_ns)
+			session_advance(s, now_ns - 1);
+		take_block(s, &input->block);
+		return true;
+	}
+	struct input with_text = *input;
+
+	if (!with_text.text)
+		with_text.text = "";
+	session_advance(s, now_ns);
+	if (input->kind < REQUEST_COUNT)
+		return request_apply(s, &with_text, refusal);
+	take_report(s, &with_text);
+	return true;
+}
+
+int64_t session_next_tick_ns(const struct session *s)
+{
+	return s->next_tick_ns;
+}
+
+int64_t session_origin_ns(const struct session *s)
+{
+	return s->origin_ns;
+}
+
+const struct status *session_status(const struct session *s)
+{
+	return &s->status;
+}

@@ -1,0 +1,153 @@
+/* The inside of a session, shared by the files of this folder. */
+#pragma once
+
+#include "src/base/memory.h"
+#include "src/session/session.h"
+
+#define RECENT_SHOWS 16
+
+struct position {
+	int phase, take;
+	int64_t elapsed_ns;
+};
+
+struct mean {
+	double sum;
+	int count;
+};
+
+struct session {
+	struct session_plan plan;
+	const struct protocol *protocol;
+	struct effects effects;
+	struct status status;
+	struct tracker *tracker;
+	int64_t now_ns, next_tick_ns, origin_ns;
+
+	bool host_up, host_ready, watched, disk_good;
+	struct show show; /* the last one sent */
+	int64_t sent_ns[RECENT_SHOWS];
+
+	int takes[MAX_PHASES];
+	struct position after_baseline; /* where a new baseline returns to */
+	bool has_floor, reached_limit, cut_short;
+
+	struct {
+		const struct agent_kind *kind;
+		void *state;
+		const struct condition *program; /* if it is a lab's own */
+		bool interrupted, wished;
+	} agent;
+	ARRAY(struct spider) barred;
+
+	struct {
+		struct step row;
+		int count;
+		int ticks;
+		struct mean scl_us, level;
+	} step;
+	struct {
+		int ticks;
+		struct mean eda_us;
+	} second;
+	struct {
+		int valid_ticks;
+		double peak_us;
+		int peak_suds;
+	} scale;
+	struct {
+		int64_t until_ns;
+		double trough_us;
+	} breath;
+	int64_t level_high_since_ns, suds_high_since_ns;
+};
+
+static inline void mean_add(struct mean *mean, double value)
+{
+	mean->sum += value;
+	mean->count++;
+}
+
+static inline double mean_value(struct mean mean)
+{
+	return mean.count ? mean.sum / mean.count : NAN;
+}
+
+static inline const struct phase *current_phase(const struct session *s)
+{
+	return &s->protocol->phases[s->status.phase];
+}
+
+static inline bool signal_is_good(const struct session *s)
+{
+	return s->status.signal.fault == SIGNAL_GOOD;
+}
+
+static inline bool is_halted(const struct session *s)
+{
+	return s->status.state == STATE_PAUSED || s->status.state == STATE_STOPPED;
+}
+
+/* session.c */
+void session_log_at(struct session *s, int64_t time_ns, enum event_kind kind, const char *format,
+		    ...) PRINTF_LIKE(4);
+#define session_log(s, ...) session_log_at(s, (s)->now_ns, __VA_ARGS__)
+
+/* display.c: what the host shows, and what comes back from it. */
+void display_relax(struct session *s, bool with_slider);
+void display_spider(struct session *s);
+void display_acknowledge(struct session *s, int seq);
+void display_overdue(struct session *s);
+void display_host_up(struct session *s);
+void display_host_down(struct session *s, const char *why);
+void display_rate(struct session *s, int suds, bool spoken);
+
+/* preflight.c */
+void preflight_begin(struct session *s);
+void preflight_tick(struct session *s);
+void preflight_pass(struct session *s, enum check check);
+void preflight_watch_breath(struct session *s);
+bool preflight_clear(struct session *s, const char *reason, struct error *refusal);
+
+/* timeline.c: from phase to phase. */
+void timeline_start(struct session *s);
+void timeline_enter(struct session *s, int phase);
+void timeline_run(struct session *s);
+/* Moves on if the step or the phase is over. */
+void timeline_tick(struct session *s);
+/* Takes the floor or the ceiling that the phase gave, and leaves it unless that is unusable. */
+void timeline_end_phase(struct session *s);
+void timeline_leave(struct session *s);
+void timeline_leave_forms(struct session *s);
+void timeline_rebaseline(struct session *s);
+void timeline_finish(struct session *s);
+
+/* steps.c: the spiders of one phase, and the agent that chooses them. */
+void steps_open(struct session *s);
+void steps_close(struct session *s);
+void step_begin(struct session *s);
+void step_measure(struct session *s);
+void step_finish(struct session *s, bool decide);
+void step_break(struct session *s);
+void step_report(struct session *s);
+
+/* scale.c: the floor, the ceiling and the level between them. */
+void scale_update_level(struct session *s);
+void scale_begin_phase(struct session *s);
+void scale_measure(struct session *s);
+/* False, with the reason, if the baseline or calibration just ended gave no usable scale. */
+bool scale_end_phase(struct session *s, struct error *why);
+bool scale_is_usable(const struct session *s, struct error *why);
+void scale_set_ceiling(struct session *s, double ceiling_us, const char *source);
+
+/* guard.c: every way that exposure is halted or held back. */
+void guard_tick(struct session *s);
+void guard_stop(struct session *s, enum cause cause);
+void guard_pause(struct session *s, enum cause cause, const char *message);
+void guard_set_watched(struct session *s, bool watched);
+void guard_set_disk(struct session *s, bool good, const char *why);
+/* What keeps `phase` from running now, or CAUSE_NONE. Resuming asks more than going on does. */
+enum cause guard_obstacle(const struct session *s, const struct phase *phase, struct error *why);
+
+/* requests.c */
+bool request_apply(struct session *s, const struct input *input, struct error *refusal);

@@ -1,0 +1,226 @@
+#include "src/session/state.h"
+
+void steps_open(struct session *s)
+{
+	const struct phase *phase = current_phase(s);
+	const char *name = "calibration";
+
+	if (phase->kind == PHASE_BLOCK) {
+		const struct condition *condition =
+			&s->protocol->conditions[s->plan.order.conditions[phase->block]];
+
+		name = condition->name;
+		s->agent.program = condition->command ? condition : NULL;
+	}
+	/* A lab's program speaks through wishes, as a therapist does. */
+	s->agent.kind = agent_find(s->agent.program ? "manual" : name);
+	s->agent.state = s->agent.kind->create(
+		s->protocol,
+		rng_new(s->plan.seed, (uint64_t)s->status.take * MAX_PHASES + s->status.phase));
+	TEXT_SET(s->status.condition, "%s", name);
+	s->status.target = phase_target(phase, 0);
+}
+
+void steps_close(struct session *s)
+{
+	if (s->agent.kind)
+		s->agent.kind->destroy(s->agent.state);
+	memset(&s->agent, 0, sizeof s->agent);
+	memset(s->status.condition, 0, NAME_SIZE);
+	s->status.target = NO_TARGET;
+	s->status.spider = s->status.wish = (struct spider){ 0 };
+	s->status.step_left_ns = 0;
+}
+
+void step_report(struct session *s)
+{
+	if (s->effects.step)
+		s->effects.step(s->effects.context, &s->step.row);
+}
+
+void step_begin(struct session *s)
+{
+	struct step *row = &s->step.row;
+
+	display_spider(s);
+	*row = (struct step){
+		.index = s->step.count++,
+		.phase = s->status.phase,
+		.take = s->status.take,
+		.time_ns = s->now_ns,
+		.shown_ns = NEVER_NS,
+		.end_ns = NEVER_NS,
+		.target = s->status.target,
+		.spider = s->status.spider,
+		.valid_share = NAN,
+		.mean_us = NAN,
+		.mean_level = NAN,
+		.reward = NAN,
+	};
+	memcpy(row->condition, s->status.condition, NAME_SIZE);
+	for (int i = 0; i < MAX_ATTRIBUTES; i++)
+		row->fear[i] = row->fear_sd[i] = NAN;
+	s->step.ticks = 0;
+	s->step.scl_us = s->step.level = (struct mean){ 0 };
+	s->status.step_left_ns = s->protocol->step_ns;
+	s->agent.wished = false;
+	if (s->agent.program)
+		s->status.wish = s->status.spider;
+	step_report(s);
+}
+
+/* A target that the operator set lasts until the protocol's own changes. */
+static int next_target(const struct session *s)
+{
+	int64_t step_end_ns = s->status.phase_elapsed_ns + s->status.step_left_ns;
+	int planned = phase_target(current_phase(s), step_end_ns);
+
+	return planned == phase_target(current_phase(s), step_end_ns - 1) ? s->status.target
+									  : planned;
+}
+
+static bool window_is_good(const struct session *s)
+{
+	return s->step.level.count >= s->protocol->scale.min_valid_share * s->step.ticks;
+}
+
+static struct observation observe(const struct session *s)
+{
+	return (struct observation){
+		.spider = s->status.spider,
+		.level = window_is_good(s) ? mean_value(s->step.level) : NAN,
+		.target = s->step.row.target,
+		.next_target = next_target(s),
+		.interrupted = s->agent.interrupted,
+		.wish = s->status.wish,
+		.barred = s->barred.items,
+		.barred_count = (int)s->barred.count,
+	};
+}
+
+static bool program_is_due(const struct session *s)
+{
+	const struct status *status = &s->status;
+
+	return s->agent.program && status->step_left_ns == s->agent.program->deadline_ns &&
+	       status->phase_elapsed_ns + status->step_left_ns < current_phase(s)->duration_ns;
+}
+
+void step_measure(struct session *s)
+{
+	if (!s->status.exposing)
+		return;
+	s->status.step_left_ns -= TICK_NS;
+	if (s->status.step_left_ns >= s->protocol->window_ns)
+		return;
+	s->step.ticks++;
+	if (signal_is_good(s)) {
+		mean_add(&s->step.scl_us, s->status.signal.scl_us);
+		mean_add(&s->step.level, s->status.level);
+	}
+	if (s->effects.ask && program_is_due(s)) {
+		struct observation seen = observe(s);
+
+		s->effects.ask(s->effects.context, s->agent.program, &seen);
+	}
+}
+
+static bool is_barred(const struct session *s, struct spider spider)
+{
+	for (size_t i = 0; i < s->barred.count; i++)
+		if (spider_equal(s->barred.items[i], spider))
+			return true;
+	return false;
+}
+
+/* The safety rule, which no agent can get round. Returns why `next` may not follow, or NULL. */
+static const char *objection(const struct session *s, struct spider next)
+{
+	const struct spider mildest = { 0 }, shown = s->status.spider;
+
+	if (!spider_fits(&s->protocol->attributes, next) || spider_distance(shown, next) > 1)
+		return "held: more than one change was asked for";
+	if (is_barred(s, next))
+		return "held: that spider caused a stop";
+	if (!window_is_good(s) && spider_distance(mildest, next) > spider_distance(mildest, shown))
+		return "held: no step up on a bad signal";
+	return NULL;
+}
+
+static void hold(struct session *s, struct decision *decision, const char *why)
+{
+	decision->spider = s->status.spider;
+	decision->explored = false;
+	decision->reason = why;
+}
+
+static void consult_agent(struct session *s, struct decision *decision)
+{
+	struct observation seen = observe(s);
+	const char *refusal;
+
+	s->agent.interrupted = !window_is_good(s);
+	if (!window_is_good(s) && (!s->agent.kind->blind || s->agent.program)) {
+		hold(s, decision, "held: too little valid signal");
+		return;
+	}
+	s->agent.kind->decide(s->agent.state, &seen, decision);
+	if (s->agent.program)
+		decision->reason = "the lab's program";
+	if (s->agent.program && !s->agent.wished)
+		refusal = "held: the program gave no answer in time";
+	else
+		refusal = objection(s, decision->spider);
+	if (refusal) {
+		hold(s, decision, refusal);
+		session_log(s, EVENT_AGENT, "%s", refusal);
+	}
+}
+
+static void choose_next(struct session *s)
+{
+	struct step *row = &s->step.row;
+	struct decision decision = { .spider = s->status.spider, .reason = "" };
+
+	memcpy(decision.fear, row->fear, sizeof row->fear);
+	memcpy(decision.fear_sd, row->fear_sd, sizeof row->fear_sd);
+	consult_agent(s, &decision);
+	memcpy(row->fear, decision.fear, sizeof row->fear);
+	memcpy(row->fear_sd, decision.fear_sd, sizeof row->fear_sd);
+	TEXT_SET(row->reason, "%s", decision.reason);
+	row->decided = true;
+	row->explored = decision.explored;
+	row->next = s->status.spider = decision.spider;
+	s->status.target = next_target(s);
+}
+
+void step_finish(struct session *s, bool decide)
+{
+	struct step *row = &s->step.row;
+
+	row->end_ns = s->now_ns;
+	row->valid_share = (double)s->step.level.count / s->step.ticks;
+	row->result = window_is_good(s) ? STEP_MEASURED : STEP_BAD_SIGNAL;
+	if (row->result == STEP_MEASURED) {
+		row->mean_us = mean_value(s->step.scl_us);
+		row->mean_level = mean_value(s->step.level);
+		if (row->target != NO_TARGET)
+			row->reward = agent_reward((int)lround(row->mean_level), row->target);
+	}
+	if (decide)
+		choose_next(s);
+	step_report(s);
+}
+
+/* Nothing is learned from a broken window, and the clock goes back so that the step runs whole. */
+void step_break(struct session *s)
+{
+	if (!s->step.count || s->step.row.result != STEP_OPEN)
+		return;
+	s->step.row.result = STEP_BROKEN;
+	s->step.row.end_ns = s->now_ns;
+	s->agent.interrupted = true;
+	s->status.phase_elapsed_ns -= s->protocol->step_ns - s->status.step_left_ns;
+	s->status.step_left_ns = s->protocol->step_ns;
+	step_report(s);
+}
