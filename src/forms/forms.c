@@ -1,0 +1,127 @@
+#include "src/forms/forms.h"
+
+#include <sys/param.h>
+
+/* How far the session came. */
+struct progress {
+	uint32_t blocks_seen;
+	int last_phase; /* -1 if it never started */
+};
+
+struct opening {
+	struct recording *recording;
+	const char *study_folder, *fsq_coding;
+	struct progress progress;
+	struct forms *forms;
+};
+
+static bool read_progress(struct recording *recording, struct progress *progress, struct error *err)
+{
+	const struct protocol *protocol = recording->protocol;
+	struct history history = { 0 };
+	bool ok = recording_read_history(recording, &history, err);
+
+	*progress = (struct progress){ .last_phase = recording->started ? 0 : -1 };
+	for (size_t i = 0; i < history.steps.count; i++) {
+		int phase = history.steps.items[i].phase;
+
+		if (protocol->phases[phase].kind == PHASE_BLOCK)
+			progress->blocks_seen |= 1u << protocol->phases[phase].block;
+		progress->last_phase = MAX(progress->last_phase, phase);
+	}
+	for (size_t i = 0; i < history.seconds.count; i++)
+		if (history.seconds.items[i].state == STATE_RUNNING)
+			progress->last_phase =
+				MAX(progress->last_phase, history.seconds.items[i].phase);
+	history_clear(&history);
+	return ok;
+}
+
+/* A form right after a block is about that block; any other is about all that came before it. */
+static uint32_t blocks_in_question(const struct protocol *protocol, int which)
+{
+	int end = which == FORMS_CLOSING ? protocol->phase_count : which + 1;
+	uint32_t blocks = 0;
+
+	if (which >= 0 && protocol->phases[which].kind == PHASE_BLOCK)
+		return 1u << protocol->phases[which].block;
+	for (int i = 0; i < end; i++)
+		if (protocol->phases[i].kind == PHASE_BLOCK)
+			blocks |= 1u << protocol->phases[i].block;
+	return blocks;
+}
+
+static bool is_late(const struct opening *opening, int which)
+{
+	if (which == FORMS_CLOSING)
+		return false;
+	return opening->progress.last_phase > MAX(which, -1);
+}
+
+static bool open_list(struct opening *opening, const struct form_list *list, int which,
+		      struct error *err)
+{
+	char occasion[NAME_SIZE];
+	struct sitting_plan plan = {
+		.occasion = occasion,
+		.study_folder = opening->study_folder,
+		.blocks = blocks_in_question(opening->recording->protocol, which),
+	};
+
+	if (which >= 0)
+		TEXT_SET(occasion, "phase_%d", which + 1);
+	else
+		TEXT_SET(occasion, "%s", which == FORMS_BEFORE ? "before" : "after");
+	plan.blocks_seen = plan.blocks & opening->progress.blocks_seen;
+	for (int i = 0; i < list->count; i++) {
+		plan.instrument = list->names[i];
+		plan.coding = strcmp(plan.instrument, "fsq") == 0 ? opening->fsq_coding : NULL;
+		struct sitting *sitting = sitting_open(opening->recording->db, &plan, err);
+
+		if (!sitting)
+			return false;
+		ARRAY_PUSH(*opening->forms,
+			   (struct form){ which, sitting, is_late(opening, which) });
+	}
+	return true;
+}
+
+bool forms_open(struct recording *recording, const char *study_folder, const char *fsq_coding,
+		struct forms *forms, struct error *err)
+{
+	const struct protocol *protocol = recording->protocol;
+	struct opening opening = { recording, study_folder, fsq_coding, .forms = forms };
+
+	*forms = (struct forms){ 0 };
+	bool ok = read_progress(recording, &opening.progress, err) &&
+		  open_list(&opening, &protocol->forms_before, FORMS_BEFORE, err);
+
+	for (int i = 0; ok && i <= opening.progress.last_phase; i++)
+		ok = open_list(&opening, &protocol->phases[i].forms_after, i, err);
+	if (ok && recording->started)
+		ok = open_list(&opening, &protocol->forms_after, FORMS_CLOSING, err);
+	if (!ok)
+		forms_close(forms);
+	return ok;
+}
+
+void forms_close(struct forms *forms)
+{
+	for (size_t i = 0; i < forms->count; i++)
+		sitting_close(forms->items[i].sitting);
+	free(forms->items);
+	*forms = (struct forms){ 0 };
+}
+
+bool forms_count_unanswered(struct recording *recording, const char *study_folder, int *count,
+			    struct error *err)
+{
+	struct forms forms;
+	bool ok = forms_open(recording, study_folder, NULL, &forms, err);
+
+	*count = 0;
+	for (size_t i = 0; i < forms.count; i++)
+		*count += sitting_unanswered(forms.items[i].sitting);
+	forms_close(&forms);
+	return ok;
+}

@@ -1,0 +1,98 @@
+/* A questionnaire's structure and scoring key, read from a data file. It owns all its strings. */
+#pragma once
+
+#include "src/base/memory.h"
+#include "src/protocol/protocol.h"
+
+#define MAX_ITEMS 300
+#define MAX_ANCHORS 20
+#define ITEM_NAME_SIZE ((size_t)2 * NAME_SIZE)
+
+enum question_type {
+	QUESTION_RATING,
+	QUESTION_CHOICE, /* its anchors are the options */
+	QUESTION_TICKS,	 /* each item is a box, 0 or 1 */
+	QUESTION_TEXT,
+	QUESTION_BLOCK, /* which block: its number from 1, or 0 for no difference */
+	QUESTION_TYPE_COUNT,
+};
+extern const char *const question_type_names[QUESTION_TYPE_COUNT];
+
+/* Labels: none, the two ends, the ends and the middle, or one for each value. */
+struct anchors {
+	int count;
+	const char *labels[MAX_ANCHORS];
+};
+
+struct question {
+	enum question_type type;
+	const char *prompt;
+	int min, max;
+	struct anchors anchors;
+	bool each_block;
+	int first_item, item_count;
+};
+
+struct item {
+	const struct question *question;
+	const char *id;		   /* as in the file: "1" */
+	const char *instrument;	   /* under which it is reported; `experience` holds a stai6 */
+	char name[ITEM_NAME_SIZE]; /* as in every table: "stai6_1" */
+	const char *cue;	   /* never the published sentence */
+	struct anchors anchors;	   /* the question's, unless `own_anchors` */
+	bool own_anchors, reversed, optional;
+	const struct item *only_if; /* asked only when that item's answer is `equals` */
+	int equals;
+};
+
+struct scale {
+	const char *name, *description, *instrument;
+	ARRAY(int) items; /* indexes; one that is listed twice counts twice */
+	bool mean, round_up, each_block;
+	double weight;
+	int may_miss;
+};
+
+struct instrument {
+	struct settings *file;
+	const char *name, *title;
+	const char *heading; /* what the participant sees in place of the title */
+	const char *citation, *source;
+	const char *coding; /* such as "1-7"; "" where there is only one */
+	bool needs_wording; /* the cues alone cannot be answered */
+	int question_count, item_count, scale_count;
+	struct question *questions;
+	struct item *items;
+	struct scale *scales;
+};
+
+/*
+ * From the study's instruments/ folder, or else a shipped one. `study_folder` may be NULL, and a
+ * NULL `coding` takes the instrument's first.
+ */
+struct instrument *instrument_load(const char *study_folder, const char *name, const char *coding,
+				   struct error *err);
+/* `path` is only for messages. */
+struct instrument *instrument_parse(const char *path, const char *text, const char *coding,
+				    struct error *err);
+void instrument_free(struct instrument *instrument);
+
+/* Every name that instrument_load would find, sorted. Free `items`. */
+struct instrument_name {
+	char text[NAME_SIZE];
+};
+struct instrument_names {
+	struct instrument_name *items;
+	size_t count, capacity;
+};
+struct instrument_names instrument_list(const char *study_folder);
+/* Loads every form that the protocol names. `study_folder` may be NULL. */
+bool instrument_check_protocol(const char *study_folder, const struct protocol *protocol,
+			       struct error *err);
+
+/* NULL if there is none. */
+const struct item *instrument_find_item(const struct instrument *instrument, const char *id);
+const struct scale *instrument_find_scale(const struct instrument *instrument, const char *name);
+/* The label of one value of a rating or a choice, or NULL. */
+const char *anchors_label(const struct anchors *anchors, const struct question *question,
+			  int value);

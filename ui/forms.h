@@ -1,0 +1,20 @@
+/* The questionnaire screens. */
+#pragma once
+
+#include "src/forms/forms.h"
+
+struct terminal;
+
+/*
+ * Gives the forms of one occasion (FORMS_BEFORE, a phase's index or FORMS_CLOSING) from where they
+ * were left. True once all are finished, at once if they already were. When the operator leaves
+ * first, or the terminal goes, it is false with err->status EXIT_ENDED_EARLY.
+ */
+bool forms_give(struct terminal *terminal, const char *study_folder, const char *recording_path,
+		int which, struct error *err);
+/* The same for all that a session has left unanswered. `paper` goes straight to paper entry. */
+bool forms_give_remaining(struct terminal *terminal, const char *study_folder,
+			  const char *recording_path, bool paper, struct error *err);
+/* The same for one sitting on any database, such as a screening. */
+bool forms_give_sitting(struct terminal *terminal, struct sitting *sitting, const char *participant,
+			bool paper, struct error *err);
