@@ -1,0 +1,67 @@
+#include "agents/moves.h"
+
+bool action_is_legal(const struct attributes *attributes, const struct observation *seen,
+		     struct spider from, int action)
+{
+	int attribute = action_attribute(action);
+	int value = from.values[attribute] + action_direction(action);
+
+	if (value < 0 || value >= attributes->items[attribute].value_count)
+		return false;
+	for (int i = 0; i < seen->barred_count; i++)
+		if (spider_equal(seen->barred[i], action_apply(from, action)))
+			return false;
+	return true;
+}
+
+struct moves moves_legal(const struct attributes *attributes, const struct observation *seen)
+{
+	struct moves moves = { 0 };
+
+	for (int action = 0; action < 2 * attributes->count; action++)
+		if (action_is_legal(attributes, seen, seen->spider, action))
+			moves.actions[moves.count++] = action;
+	return moves;
+}
+
+struct moves moves_toward(const struct attributes *attributes, const struct observation *seen,
+			  struct spider goal)
+{
+	struct moves moves = { 0 };
+
+	for (int i = 0; i < attributes->count; i++) {
+		int gap = goal.values[i] - seen->spider.values[i], action = 2 * i + (gap < 0);
+
+		if (gap != 0 && action_is_legal(attributes, seen, seen->spider, action))
+			moves.actions[moves.count++] = action;
+	}
+	return moves;
+}
+
+int moves_draw(const struct moves *moves, struct rng *rng)
+{
+	return moves->actions[rng_below(rng, moves->count)];
+}
+
+struct spider states_worst(const struct attributes *attributes)
+{
+	struct spider worst = { 0 };
+
+	for (int i = 0; i < attributes->count; i++)
+		worst.values[i] = attributes->items[i].value_count - 1;
+	return worst;
+}
+
+int states_count(const struct attributes *attributes)
+{
+	return states_index(attributes, states_worst(attributes)) + 1;
+}
+
+int states_index(const struct attributes *attributes, struct spider spider)
+{
+	int index = 0;
+
+	for (int i = 0; i < attributes->count; i++)
+		index = index * attributes->items[i].value_count + spider.values[i];
+	return index;
+}

@@ -1,0 +1,208 @@
+#include "src/sim/traits.h"
+
+#include "src/base/memory.h"
+#include "src/base/text.h"
+
+#include <math.h>
+
+#define PAPER_CEILING_US 20.0
+
+static double between(struct rng *rng, double low, double high)
+{
+	return low + (high - low) * rng_uniform(rng);
+}
+
+static double log_normal(struct rng *rng, double median, double log_sd, double low, double high)
+{
+	return fmin(fmax(median * exp(rng_normal(rng, 0, log_sd)), low), high);
+}
+
+static void scale_weights(double *weights, const struct attributes *attributes)
+{
+	double total = 0;
+
+	for (int i = 0; i < attributes->count; i++)
+		total += weights[i] * (attributes->items[i].value_count - 1);
+	for (int i = 0; i < attributes->count && total > 0; i++)
+		weights[i] /= total;
+}
+
+void traits_draw_weights(double *weights, const struct attributes *attributes, struct rng *rng)
+{
+	for (int i = 0; i < attributes->count; i++)
+		weights[i] = fmax(0, rng_normal(rng, attributes->items[i].weight_mean,
+						attributes->items[i].weight_sd));
+	scale_weights(weights, attributes);
+}
+
+/* The figures are those of public palm recordings, but for the span, which is made to fit. */
+static struct traits draw_responsive(const struct attributes *attributes, struct rng *rng)
+{
+	struct traits traits = { .bend = 1, .panic_s = INFINITY, .drift_us = 0.15, .scr_us = 0.3 };
+
+	traits_draw_weights(traits.weights, attributes, rng);
+	traits.pair[0] = rng_below(rng, attributes->count);
+	traits.pair[1] =
+		(traits.pair[0] + 1 + rng_below(rng, attributes->count - 1)) % attributes->count;
+	traits.presence = between(rng, 0, 0.08);
+	traits.habituation_s = log_normal(rng, 3000, 0.5, 1000, 10000);
+	traits.baseline_us = log_normal(rng, 5, 0.35, 2, 9);
+	traits.span_us = between(rng, 0.8, 0.95) * (PAPER_CEILING_US - traits.baseline_us);
+	traits.rise_s = log_normal(rng, 10, 0.4, 4, 20);
+	traits.recovery_s = log_normal(rng, 60, 0.4, 30, 150);
+	traits.settling_us = between(rng, 0, 0.8);
+	traits.top_suds = between(rng, 78, 95);
+	return traits;
+}
+
+/* Each profile is the responsive one with some traits drawn anew. */
+struct draft {
+	struct traits *traits;
+	const struct attributes *attributes;
+	struct rng *rng;
+};
+
+static void make_typical(struct draft draft)
+{
+	bool flat = rng_uniform(draft.rng) < 0.1;
+
+	draft.traits->baseline_us = log_normal(draft.rng, 6, 0.5, 1, 16);
+	draft.traits->span_us =
+		flat ? between(draft.rng, 0.1, 0.5) : log_normal(draft.rng, 4, 0.6, 0.5, 16);
+	draft.traits->recovery_s = log_normal(draft.rng, 110, 0.6, 50, 400);
+	draft.traits->scr_us = flat ? 0.05 : 0.35;
+}
+
+static void make_non_responder(struct draft draft)
+{
+	draft.traits->span_us = between(draft.rng, 0, 0.3);
+	draft.traits->settling_us /= 4;
+	draft.traits->drift_us = 0.04;
+	draft.traits->scr_us = 0.02;
+}
+
+static void make_panic(struct draft draft)
+{
+	draft.traits->panic_s = between(draft.rng, 30, 45);
+	draft.traits->presence = 0.2;
+}
+
+static void make_focused(struct draft draft)
+{
+	double *weights = draft.traits->weights;
+
+	for (int i = 0; i < draft.attributes->count; i++)
+		weights[i] *= 0.2;
+	weights[draft.traits->pair[0]] = 0.5;
+	if (rng_below(draft.rng, 2))
+		weights[draft.traits->pair[1]] = between(draft.rng, 0.25, 0.5);
+	scale_weights(weights, draft.attributes);
+}
+
+static void make_interacting(struct draft draft)
+{
+	draft.traits->interaction = between(draft.rng, 0.3, 0.6);
+}
+
+static void make_bending(struct draft draft)
+{
+	draft.traits->bend = between(draft.rng, 1.5, 2.5);
+}
+
+static void make_saturating(struct draft draft)
+{
+	draft.traits->bend = between(draft.rng, 0.4, 0.7);
+}
+
+static void make_slow(struct draft draft)
+{
+	draft.traits->rise_s = between(draft.rng, 20, 40);
+	draft.traits->recovery_s = between(draft.rng, 150, 400);
+}
+
+static void make_quick(struct draft draft)
+{
+	draft.traits->rise_s = between(draft.rng, 2, 5);
+	draft.traits->recovery_s = between(draft.rng, 8, 20);
+}
+
+static void make_habituating(struct draft draft)
+{
+	draft.traits->habituation_s = between(draft.rng, 400, 800);
+	draft.traits->span_us *= 1.3;
+}
+
+static void make_noisy(struct draft draft)
+{
+	draft.traits->drift_us = 0.6;
+	draft.traits->scr_us = 0.8;
+}
+
+static void make_sensitive(struct draft draft)
+{
+	draft.traits->span_us *= between(draft.rng, 2, 4);
+}
+
+static void make_wary(struct draft draft)
+{
+	draft.traits->presence = between(draft.rng, 0.2, 0.4);
+}
+
+static const struct {
+	const char *name;
+	void (*make)(struct draft draft);
+} profiles[] = {
+	{ "responsive", NULL },
+	{ "typical", make_typical },
+	{ "non-responder", make_non_responder },
+	{ "panic", make_panic },
+	{ "focused", make_focused },
+	{ "interacting", make_interacting },
+	{ "bending", make_bending },
+	{ "saturating", make_saturating },
+	{ "slow", make_slow },
+	{ "quick", make_quick },
+	{ "habituating", make_habituating },
+	{ "noisy", make_noisy },
+	{ "sensitive", make_sensitive },
+	{ "wary", make_wary },
+};
+
+const char *traits_profile_name(int index)
+{
+	return index < (int)COUNT_OF(profiles) ? profiles[index].name : NULL;
+}
+
+bool traits_draw(struct traits *traits, const char *profile, const struct attributes *attributes,
+		 struct rng *rng, struct error *err)
+{
+	struct suggestion suggestion = { .word = profile && *profile ? profile : profiles[0].name };
+
+	for (size_t i = 0; i < COUNT_OF(profiles); i++) {
+		if (strcmp(profiles[i].name, suggestion.word) != 0)
+			continue;
+		*traits = draw_responsive(attributes, rng);
+		if (profiles[i].make)
+			profiles[i].make((struct draft){ traits, attributes, rng });
+		return true;
+	}
+	for (size_t i = 0; i < COUNT_OF(profiles); i++)
+		suggestion_add(&suggestion, profiles[i].name);
+	return reject(err, "no simulated participant is called \"%s\"; %s", profile,
+		      suggestion_text(&suggestion));
+}
+
+double traits_fear(const struct traits *traits, const struct attributes *attributes,
+		   struct spider spider)
+{
+	double sum = 0, together = 1;
+
+	for (int i = 0; i < attributes->count; i++)
+		sum += traits->weights[i] * spider.values[i];
+	for (size_t i = 0; i < COUNT_OF(traits->pair); i++)
+		together *= spider.values[traits->pair[i]] /
+			    (attributes->items[traits->pair[i]].value_count - 1.0);
+	double own = pow(sum + traits->interaction * (together - sum), traits->bend);
+
+	return traits->presence + (1 - traits->presence) * own;
+}
