@@ -120,7 +120,7 @@ bool form_rows_read(struct form_rows *rows, struct recording *recording, const c
 bool form_rows_read_stored(struct form_rows *rows, sqlite3 *db, struct error *err)
 {
 	sqlite3_stmt *query = database_query(
-		db, err, "SELECT instrument, occasion FROM sittings ORDER BY rowid", "t", subject);
+		db, err, "SELECT instrument, occasion FROM sittings ORDER BY rowid", "");
 	bool ok = true;
 
 	while (ok && database_row(query)) {
