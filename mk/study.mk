@@ -16,3 +16,6 @@ libspiderlab_a_SOURCES += \
 	src/study/withdraw.c \
 	src/study/withdraw.h
 
+
+spiderlab_SOURCES += \
+	src/cli/init.c
