@@ -1,0 +1,21 @@
+/*
+ * Boxes over the last frame, which wait for their answer. Esc, Ctrl-C and a hang-up cancel them.
+ * Their text is wrapped, and may hold line ends.
+ */
+#pragma once
+
+#include "ui/editor.h"
+#include "ui/keys.h"
+
+void dialog_message(struct terminal *terminal, const char *title, const char *text);
+/* Only "y" confirms, so that a stray Enter cannot. */
+bool dialog_confirm(struct terminal *terminal, const char *title, const char *text);
+/* The index chosen, or -1. `text` may be NULL. */
+int dialog_menu(struct terminal *terminal, const char *title, const char *text,
+		const char *const *items, int count, int selected);
+/* Edits `answer`, which holds the first value and is left alone when cancelled. */
+bool dialog_prompt(struct terminal *terminal, const char *title, const char *text, char *answer,
+		   size_t size);
+/* A whole screen, made from the table. `about` may be NULL. */
+void dialog_help(struct terminal *terminal, const char *title, const struct binding *table,
+		 const char *about);
