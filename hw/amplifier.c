@@ -263,6 +263,7 @@ static void drain_port(struct amplifier *amp, double speed, const struct sensor_
 	tell_garbage(amp, sink);
 	if (amp->out.frames.count) {
 		amp->heard = false;
+		amp->out.refusal = NULL;
 		amp->give_up_ns = amp->now_ns + SILENCE_NS;
 		if (!is_flooded(amp, sink))
 			deliver(amp, speed, sink);

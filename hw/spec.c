@@ -64,8 +64,7 @@ static bool read_value(struct spec *spec, const struct key *key, const char *val
 	return (*(int *)field = (int)number) == number;
 }
 
-static bool read_setting(struct spec *spec, char *name, unsigned allowed, unsigned *given,
-			 struct error *err)
+static bool read_setting(struct spec *spec, char *name, unsigned allowed, struct error *err)
 {
 	const char *value = name;
 	struct suggestion suggestion = { .word = name };
@@ -78,9 +77,9 @@ static bool read_setting(struct spec *spec, char *name, unsigned allowed, unsign
 		suggestion_add(&suggestion, key->name);
 		if (strcasecmp(name, key->name) != 0)
 			continue;
-		if (*given & key->bit)
+		if (spec->given & key->bit)
 			return reject(err, "%s is given twice; keep one", key->name);
-		*given |= key->bit;
+		spec->given |= key->bit;
 		return read_value(spec, key, value) ||
 		       reject(err, "%s cannot be \"%s\"; make it %s", key->name, value,
 			      key->wanted);
@@ -163,10 +162,10 @@ static bool parse_in_place(struct spec *spec, char *text, struct error *err)
 
 	unsigned allowed = SPEC_RATE | (spec->kind == SPEC_FILE ? SPEC_COLUMN : 0) |
 			   (spec->driver ? spec->driver->keys : 0);
-	for (unsigned given = 0; setting;) {
+	while (setting) {
 		char *next = cut_at_setting(setting);
 
-		if (!read_setting(spec, setting, allowed, &given, err))
+		if (!read_setting(spec, setting, allowed, err))
 			return false;
 		setting = next;
 	}

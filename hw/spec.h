@@ -30,6 +30,7 @@ struct spec {
 	enum spec_kind kind;
 	const struct driver *driver; /* of an amplifier */
 	char target[PATH_MAX];	     /* a profile, a path or an address */
+	unsigned given;		     /* the keys that the user wrote */
 	double rate_hz;		     /* 0 if not known */
 	int baud;
 	int channel, formula; /* BITalino: 0 is A1; 0 is A */

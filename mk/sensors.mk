@@ -13,9 +13,27 @@ libspiderlab_a_SOURCES += \
 	hw/sensor.h \
 	hw/spec.c \
 	hw/spec.h \
-	hw/drivers/text.c
+	hw/drivers/bitalino.c \
+	hw/drivers/bitalino.h \
+	hw/drivers/framer.c \
+	hw/drivers/framer.h \
+	hw/drivers/shimmer.c \
+	hw/drivers/shimmer.h \
+	hw/drivers/text.c \
+	hw/emulator/bitalino_device.c \
+	hw/emulator/device.c \
+	hw/emulator/device.h \
+	hw/emulator/emulator.c \
+	hw/emulator/emulator.h \
+	hw/emulator/faults.c \
+	hw/emulator/faults.h \
+	hw/emulator/outlet.c \
+	hw/emulator/outlet.h \
+	hw/emulator/shimmer_device.c
 
-spiderlab_SOURCES +=
+spiderlab_SOURCES += \
+	src/cli/emulate.c \
+	src/cli/ports.c
 
 libsupport_a_SOURCES +=
 

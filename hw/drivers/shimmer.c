@@ -1,0 +1,298 @@
+#include "hw/drivers/shimmer.h"
+
+#include "hw/drivers/framer.h"
+#include "src/base/text.h"
+
+#include <string.h>
+
+#define QUIET_NS (250 * MILLISECOND_NS)
+#define REPLY_NS (2 * SECOND_NS)
+
+const struct shimmer_range shimmer_ranges[] = {
+	{ 40.2, 8, 63 },
+	{ 287, 63, 220 },
+	{ 1000, 220, 680 },
+	{ 3300, 680, 4700 },
+};
+
+size_t shimmer_stamp_size(const struct shimmer_model *model)
+{
+	int first_long = model->firmware == SHIMMER_BTSTREAM ? SHIMMER_VERSION(0, 7, 3)
+							     : SHIMMER_VERSION(0, 5, 4);
+
+	return model->hardware == SHIMMER_3 && model->version < first_long ? 2 : 3;
+}
+
+size_t shimmer_config_size(const struct shimmer_model *model)
+{
+	return model->hardware == SHIMMER_3R ? 7 : 4;
+}
+
+size_t shimmer_status_size(const struct shimmer_model *model)
+{
+	return model->hardware == SHIMMER_3R ? 2 : 1;
+}
+
+static unsigned little_endian(const uint8_t *bytes, size_t size)
+{
+	unsigned value = 0;
+
+	while (size--)
+		value = value << 8 | bytes[size];
+	return value;
+}
+
+static unsigned divider(const struct spec *spec)
+{
+	return (unsigned)lround(SHIMMER_CLOCK_HZ / spec->rate_hz);
+}
+
+/* The vendor's clamps would turn open electrodes into the highest conductance, so those come first.
+ */
+static void convert(unsigned word, const struct spec *spec, struct frame *frame)
+{
+	const struct shimmer_range *range = &shimmer_ranges[word >> SHIMMER_RANGE_SHIFT];
+	unsigned code = word & SHIMMER_MAX_CODE;
+	double eda_us = (code / SHIMMER_REFERENCE_CODE - 1) * 1000 / range->feedback_kohm;
+
+	*frame = (struct frame){ .raw = word, .eda_us = NAN, .flags = SAMPLE_OPEN };
+	if (eda_us < 0)
+		return;
+	frame->eda_us = spec->range == RANGE_AUTO ? eda_us
+						  : fmax(1000 / range->max_kohm,
+							 fmin(eda_us, 1000 / range->min_kohm));
+	frame->flags = code == SHIMMER_MAX_CODE || frame->eda_us != eda_us ? SAMPLE_SATURATED : 0;
+}
+
+static bool read_packet(const uint8_t *bytes, size_t size, const struct spec *spec,
+			uint32_t *counter, struct frame *frame)
+{
+	unsigned word = little_endian(bytes + size - 2, 2);
+
+	*counter = little_endian(bytes + 1, size - 3);
+	convert(word, spec, frame);
+	return bytes[0] == SHIMMER_DATA;
+}
+
+/* Each but the first is named for the command whose answer it awaits. */
+enum step {
+	IDLE,
+	STOP,
+	GET_HARDWARE,
+	GET_FIRMWARE,
+	SET_RATE,
+	SET_RANGE,
+	SET_SENSORS,
+	INQUIRE,
+	STREAMING,
+};
+
+struct shimmer {
+	enum step step;
+	int64_t due_ns;
+	bool noisy;
+	struct shimmer_model model;
+	size_t reply_size;
+	uint8_t reply[64];
+	int warm_up;
+	struct framing framing;
+	struct framer framer;
+};
+
+/* The zeros that begin an automatic range are no sign of open electrodes. */
+static void drop_warm_up(struct shimmer *device, size_t first, struct driver_output *out)
+{
+	size_t kept = first;
+
+	for (size_t i = first; i < out->frames.count; i++) {
+		device->warm_up = device->warm_up > 0 && out->frames.items[i].raw == 0
+					  ? device->warm_up - 1
+					  : -1;
+		if (device->warm_up < 0)
+			out->frames.items[kept++] = out->frames.items[i];
+	}
+	out->frames.count = kept;
+}
+
+static void decode(void *state, const struct spec *spec, const uint8_t *bytes, size_t size,
+		   struct driver_output *out)
+{
+	struct shimmer *device = state;
+	size_t first = out->frames.count;
+
+	device->noisy |= size > 0;
+	for (size_t i = 0; i < size; i++) {
+		if (device->step == STREAMING)
+			framer_add(&device->framer, &device->framing, spec, bytes[i], out);
+		else if (device->reply_size < sizeof device->reply)
+			device->reply[device->reply_size++] = bytes[i];
+	}
+	drop_warm_up(device, first, out);
+}
+
+/* A status comes unasked on docking or a button press, and its 0xff acknowledges nothing. */
+static void drop_statuses(struct shimmer *device)
+{
+	static const uint8_t start[] = { SHIMMER_ACK, SHIMMER_IN_STREAM, SHIMMER_STATUS };
+	size_t size = sizeof start + shimmer_status_size(&device->model);
+
+	while (device->reply_size >= size && memcmp(device->reply, start, sizeof start) == 0) {
+		device->reply_size -= size;
+		memmove(device->reply, device->reply + size, device->reply_size);
+	}
+}
+
+static bool has_reply(const struct shimmer *device, uint8_t opcode, size_t size)
+{
+	return device->reply_size >= 2 + size && device->reply[1] == opcode;
+}
+
+static bool refuse(struct driver_output *out, const char *why)
+{
+	out->refusal = why;
+	return false;
+}
+
+static bool read_hardware(struct shimmer *device, struct driver_output *out)
+{
+	if (!has_reply(device, SHIMMER_HARDWARE, 1))
+		return false;
+	device->model.hardware = device->reply[2];
+	return device->model.hardware == SHIMMER_3 || device->model.hardware == SHIMMER_3R ||
+	       refuse(out, "this Shimmer is neither a Shimmer3 nor a Shimmer3R; bridge it to tcp:");
+}
+
+static bool read_firmware(struct shimmer *device, struct driver_output *out)
+{
+	const uint8_t *reply = device->reply + 2;
+
+	if (!has_reply(device, SHIMMER_FIRMWARE, 6))
+		return false;
+	device->model.firmware = (int)little_endian(reply, 2);
+	device->model.version = SHIMMER_VERSION(reply[2], reply[4], reply[5]);
+	return device->model.firmware == SHIMMER_LOGANDSTREAM ||
+	       device->model.firmware == SHIMMER_BTSTREAM ||
+	       refuse(out, "this firmware does not stream; load LogAndStream onto the Shimmer");
+}
+
+static bool read_inquiry(const struct shimmer *device, const struct spec *spec,
+			 struct driver_output *out)
+{
+	size_t config_size = shimmer_config_size(&device->model);
+	const uint8_t *config = device->reply + 4, *channels = config + config_size;
+
+	if (!has_reply(device, SHIMMER_INQUIRY, 2 + config_size + 2) ||
+	    (channels[0] && !has_reply(device, SHIMMER_INQUIRY, 2 + config_size + 3)))
+		return false;
+	return (little_endian(device->reply + 2, 2) == divider(spec) &&
+		(config[3] >> 1 & 7) == spec->range && channels[0] == 1 &&
+		channels[2] == SHIMMER_GSR_CHANNEL) ||
+	       refuse(out, "the Shimmer did not take its settings; check that it is a GSR+ unit, "
+			   "undock it, and switch it off and on");
+}
+
+/* An acknowledgement counts only once a pause shows that no status follows it. */
+static bool is_answered(struct shimmer *device, const struct spec *spec, struct driver_output *out)
+{
+	drop_statuses(device);
+	if (device->noisy || !device->reply_size)
+		return false;
+	if (device->reply[0] == SHIMMER_REFUSED && device->step > GET_FIRMWARE)
+		return refuse(out,
+			      "the Shimmer refuses its settings while it logs to its card; stop "
+			      "the logging, or switch it off and on");
+	if (device->reply[0] != SHIMMER_ACK)
+		return false;
+	switch (device->step) {
+	case GET_HARDWARE:
+		return read_hardware(device, out);
+	case GET_FIRMWARE:
+		return read_firmware(device, out);
+	case INQUIRE:
+		return read_inquiry(device, spec, out);
+	default:
+		return device->reply_size == 1 || device->reply[1] == SHIMMER_ACK;
+	}
+}
+
+static void expect_packets(struct shimmer *device, const struct spec *spec)
+{
+	size_t stamp_size = shimmer_stamp_size(&device->model);
+
+	device->warm_up = spec->range == RANGE_AUTO ? SHIMMER_WARM_UP : 0;
+	device->framing = (struct framing){
+		.size = 1 + stamp_size + 2,
+		.counter_mask = (1u << 8 * stamp_size) - 1,
+		.tick = divider(spec),
+		.read = read_packet,
+		.asides = { { SHIMMER_ACK, 1 },
+			    { SHIMMER_IN_STREAM, 2 + shimmer_status_size(&device->model) } },
+	};
+}
+
+static void send_next(struct shimmer *device, const struct spec *spec, int64_t now_ns,
+		      struct driver_output *out)
+{
+	const struct {
+		size_t size;
+		uint8_t bytes[4];
+	} commands[] = {
+		[STOP] = { 1, { SHIMMER_STOP } },
+		[GET_HARDWARE] = { 1, { SHIMMER_GET_HARDWARE } },
+		[GET_FIRMWARE] = { 1, { SHIMMER_GET_FIRMWARE } },
+		[SET_RATE] = { 3, { SHIMMER_SET_RATE, divider(spec) & 0xff, divider(spec) >> 8 } },
+		[SET_RANGE] = { 2, { SHIMMER_SET_RANGE, spec->range } },
+		[SET_SENSORS] = { 4, { SHIMMER_SET_SENSORS, SHIMMER_GSR_SENSOR } },
+		[INQUIRE] = { 1, { SHIMMER_INQUIRE } },
+		[STREAMING] = { 1, { SHIMMER_START } },
+	};
+
+	device->step++;
+	device->reply_size = 0;
+	device->due_ns = now_ns + (device->step == STOP ? QUIET_NS : REPLY_NS);
+	out->command_size = commands[device->step].size;
+	memcpy(out->command, commands[device->step].bytes, out->command_size);
+	if (device->step == STREAMING)
+		expect_packets(device, spec);
+}
+
+static void handshake(void *state, const struct spec *spec, int64_t now_ns,
+		      struct driver_output *out)
+{
+	struct shimmer *device = state;
+
+	if (device->step == STREAMING)
+		return;
+	if (device->step == STOP && device->noisy)
+		device->due_ns = now_ns + QUIET_NS;
+	if (device->step <= STOP ? now_ns >= device->due_ns : is_answered(device, spec, out))
+		send_next(device, spec, now_ns, out);
+	else if (now_ns >= device->due_ns)
+		*device = (struct shimmer){ 0 };
+	device->noisy = false;
+}
+
+static bool configure(struct spec *spec, struct error *err)
+{
+	(void)err;
+	spec->rate_hz = (double)SHIMMER_CLOCK_HZ / divider(spec);
+	TEXT_SET(spec->formula_text,
+		 "uS = ((raw & 4095) / 682.5 - 1) * 1000 / {40.2, 287, 1000, 3300}[raw >> 14]%s",
+		 spec->range == RANGE_AUTO ? "" : ", held to the range's span");
+	return true;
+}
+
+const struct driver shimmer_driver = {
+	.name = "shimmer",
+	.expects = "a Shimmer's replies",
+	.silence_mend =
+		"check that the Shimmer is on, paired and in range; its dock does not stream",
+	.keys = SPEC_BAUD | SPEC_RANGE,
+	.baud = 115200,
+	.rate_hz = 128,
+	.state_size = sizeof(struct shimmer),
+	.configure = configure,
+	.decode = decode,
+	.handshake = handshake,
+	.stop_command = SHIMMER_STOP,
+};

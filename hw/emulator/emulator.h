@@ -1,0 +1,21 @@
+/* An amplifier with a simulated person at rest on its electrodes, and faults on request. */
+#pragma once
+
+#include "hw/emulator/faults.h"
+
+struct emulator_options {
+	const char *format;
+	const char *profile, *firmware, *link, *listen; /* any may be NULL */
+	double rate_hz;					/* 0 for the format's */
+	int baud; /* a host at another rate reads garbage; 0 for any */
+	uint64_t seed;
+};
+
+/* Its clock starts at 0. The options' strings and the faults outlive it. */
+struct emulator *emulator_open(const struct emulator_options *options, const struct faults *faults,
+			       struct error *err);
+void emulator_close(struct emulator *emulator);
+/* The pty's path or the socket's address; NULL while it is unplugged. */
+const char *emulator_port(const struct emulator *emulator);
+/* Obeys the host and sends what is due. It fails only if it cannot be plugged in again. */
+bool emulator_advance(struct emulator *emulator, int64_t now_ns, struct error *err);
