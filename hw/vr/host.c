@@ -307,9 +307,11 @@ void vr_host_set_outage(struct vr_host *host, const char *reason)
 		drop_console(host, reason);
 }
 
-void vr_host_rate(struct vr_host *host, int suds)
+void vr_host_slide(struct vr_host *host, int by)
 {
-	suds = suds < 0 ? 0 : suds > MAX_SUDS ? MAX_SUDS : suds;
+	int from = host->picture.suds == NO_SUDS ? MAX_SUDS / 2 : host->picture.suds;
+	int suds = by < -from ? 0 : by > MAX_SUDS - from ? MAX_SUDS : from + by;
+
 	if (!host->picture.slider || suds == host->picture.suds)
 		return;
 	host->picture.suds = suds;

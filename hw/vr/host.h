@@ -50,6 +50,6 @@ void vr_host_drawn(struct vr_host *host, int64_t revision, int64_t now_ns);
 /* Turns every console away with this reason, until it is NULL again. The text must last. */
 void vr_host_set_outage(struct vr_host *host, const char *reason);
 
-/* What the participant does. A rating is held to its range, and needs the slider on screen. */
-void vr_host_rate(struct vr_host *host, int suds);
+/* What the participant does. The slider moves only while on screen, at first from its middle. */
+void vr_host_slide(struct vr_host *host, int by);
 void vr_host_stop(struct vr_host *host);

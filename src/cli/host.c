@@ -1,39 +1,33 @@
-#include "hw/vr/host.h"
+#include "ui/host.h"
 
+#include "hw/vr/checkup.h"
+#include "src/base/channel.h"
 #include "src/cli/commands.h"
+#include "src/cli/hosting.h"
 
 #include <inttypes.h>
-#include <poll.h>
-#include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 static void log_show(void *context, const struct vr_picture *picture)
 {
-	char *spider = json_dumps(picture->spider, JSON_COMPACT | JSON_ENSURE_ASCII);
-
 	(void)context;
-	if (picture->seq >= 0)
-		printf("show %" PRId64 " %s%s%s\n", picture->seq, picture->scene,
-		       spider || picture->slider ? " " : "",
-		       spider		 ? spider
-		       : picture->slider ? "suds"
-					 : "");
-	else if (!picture->linked)
-		puts("calm");
-	free(spider);
-}
-
-static void log_note(void *context, const char *text)
-{
-	(void)context;
-	print_message("%s", text);
+	if (picture->seq < 0) {
+		if (!picture->linked)
+			puts("calm");
+		return;
+	}
+	printf("show %" PRId64 " %s%s", picture->seq, picture->scene, picture->slider ? " " : "");
+	if (picture->spider)
+		json_dumpf(picture->spider, stdout, JSON_COMPACT | JSON_ENSURE_ASCII);
+	puts(picture->slider && !picture->spider ? "suds" : "");
 }
 
 /* Standard output is the display: a show is on screen once its line is written. */
 static bool serve_as_log(const struct vr_host_options *options, struct error *err)
 {
 	struct vr_host *host =
-		vr_host_open(options, (struct vr_display){ NULL, log_show, log_note }, err);
+		vr_host_open(options, (struct vr_display){ NULL, log_show, print_note }, err);
 
 	if (!host)
 		return false;
@@ -48,22 +42,74 @@ static bool serve_as_log(const struct vr_host_options *options, struct error *er
 	return fail(err, "cannot write to standard output");
 }
 
+static bool serve(const struct arguments *args, const struct hosting *hosting, struct error *err)
+{
+	struct vr_host_options options = { hosting->listen, hosting->token, NULL };
+
+	if (arguments_flag(args, "json"))
+		return reject(err, "--json goes with --check");
+	if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO))
+		return serve_as_log(&options, err);
+	return host_screen_run(
+		&options, hosting->protocol ? &hosting->protocol->attributes : &paper_attributes,
+		err);
+}
+
+static json_t *checkup_to_json(const struct checkup *checkup, bool passed)
+{
+	json_t *findings = json_array();
+
+	for (const struct finding *at = checkup->findings; at < checkup->findings + checkup->count;
+	     at++)
+		json_array_append_new(findings, json_pack("{ss sb ss}", "name", at->name, "passed",
+							  at->passed, "detail", at->detail));
+	return json_pack("{sb so so so}", "passed", passed, "delay_median_ms",
+			 json_number_or_null(checkup->delay_median_ms), "delay_worst_ms",
+			 json_number_or_null(checkup->delay_worst_ms), "findings", findings);
+}
+
+static void print_checkup(const struct checkup *checkup)
+{
+	for (const struct finding *at = checkup->findings; at < checkup->findings + checkup->count;
+	     at++)
+		printf("%-4s  %-16s  %s\n", at->passed ? "ok" : "FAIL", at->name, at->detail);
+	fflush(stdout);
+}
+
+static bool check(const struct arguments *args, const struct hosting *hosting, struct error *err)
+{
+	struct protocol *paper = protocol_load_default(err);
+	struct checkup checkup;
+
+	if (!paper)
+		return false;
+	print_message("nobody afraid should be watching: " CHECKUP_WARNING);
+	bool passed = checkup_run(arguments_text(args, "check"), hosting->token,
+				  hosting->protocol ? hosting->protocol : paper, &checkup, err);
+
+	if (checkup.count && arguments_flag(args, "json"))
+		print_json(checkup_to_json(&checkup, passed));
+	else
+		print_checkup(&checkup);
+	protocol_free(paper);
+	return passed;
+}
+
 static bool run_host(const struct arguments *args, struct error *err)
 {
-	const char *listen = arguments_text(args, "listen"), *token = arguments_text(args, "token");
-	struct vr_host_options options = { listen ? listen : VR_DEFAULT_ADDRESS, token ? token : "",
-					   NULL };
-
-	return serve_as_log(&options, err);
+	return hosting_run(args, arguments_flag(args, "check") ? check : serve, err);
 }
 
 const struct command host_command = {
 	.name = "host",
-	.summary = "Be a VR host in the terminal",
+	.summary = "Be a VR host in the terminal, or check another",
+	.details = "The arrow keys set SUDs, and Space is the participant's stop. Without a\n"
+		   "terminal it prints a line for each show. With --check,\n" CHECKUP_WARNING ".",
 	.options = {
-		{ "listen", "ADDR:PORT", "where the console connects (default: " VR_DEFAULT_ADDRESS ")" },
-		{ "token", "TEXT", "admit only a console with this token" },
+		OPTIONS_HOSTING,
+		{ "check", "HOST:PORT", "test that host, and say what to mend" },
+		OPTION_JSON,
 	},
-	.example = "host --listen 127.0.0.1:7486",
+	.example = "host --check 127.0.0.1:7486",
 	.run = run_host,
 };

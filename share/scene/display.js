@@ -1,0 +1,116 @@
+// The monitor or the headset, and a resolution that follows the speed of its frames.
+
+import * as THREE from "./three.module.js";
+
+/**
+ * @typedef {object} World The participant's eyes are at its origin.
+ * @property {THREE.Scene} scene
+ * @property {number} pitch where a monitor looks, in radians above the horizon
+ */
+
+const SLOW_MS = { monitor: 45, headset: 20 };
+const FAST_MS = 18;
+const JUDGE_MS = 1500;
+const CALM_SPELLS_TO_SHARPEN = 10;
+const SCALE_STEP = 0.8;
+const LOWEST_SCALE = 0.4;
+
+export class Display {
+	camera = new THREE.PerspectiveCamera(50, 1, 0.05, 2000);
+	/** @type {XRSession | null} */
+	session = null;
+	#scale = 1;
+	#spell = { ms: 0, frames: 0, slowFrames: 0 };
+	#fastSpells = 0;
+	#resized = true;
+
+	/** @param {HTMLCanvasElement} canvas */
+	constructor(canvas) {
+		this.renderer = new THREE.WebGLRenderer({ canvas, antialias: true });
+		this.renderer.gammaOutput = true;
+		this.renderer.gammaFactor = 2.2;
+		this.renderer.shadowMap.enabled = true;
+		this.renderer.vr.setReferenceSpaceType?.("local");
+		addEventListener("resize", () => (this.#resized = true));
+		canvas.addEventListener("webglcontextrestored", () => location.reload());
+	}
+
+	get pixelHeight() {
+		return innerHeight * devicePixelRatio;
+	}
+
+	/** A headset goes on showing while the document is hidden, and the other way round. */
+	get visible() {
+		const state = (this.session ?? document).visibilityState;
+
+		return state === "visible" && !this.renderer.getContext().isContextLost();
+	}
+
+	async enterHeadset() {
+		const session = await /** @type {XRSystem} */ (navigator.xr).requestSession("immersive-vr");
+
+		session.addEventListener("end", () => this.#use(null));
+		this.#use(session);
+		return session;
+	}
+
+	/** @param {World} world */
+	render(world) {
+		if (this.#resized && !this.session) this.#fitWindow();
+		if (this.camera.parent !== world.scene) world.scene.add(this.camera);
+		this.camera.rotation.x = this.session ? 0 : world.pitch;
+		this.renderer.render(world.scene, this.camera);
+	}
+
+	/** Waits until all that was rendered has been drawn. */
+	finish() {
+		const gl = this.renderer.getContext();
+
+		gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4));
+	}
+
+	/** @param {number} frameMs */
+	pace(frameMs) {
+		const spell = this.#spell;
+
+		spell.ms += frameMs;
+		spell.frames++;
+		if (frameMs > (this.session ? SLOW_MS.headset : SLOW_MS.monitor)) spell.slowFrames++;
+		if (spell.ms < JUDGE_MS || spell.frames < 3) return;
+		this.#fastSpells = spell.ms / spell.frames < FAST_MS ? this.#fastSpells + 1 : 0;
+		if (spell.slowFrames > spell.frames / 2) this.#rescale(SCALE_STEP);
+		else if (this.#fastSpells >= CALM_SPELLS_TO_SHARPEN) this.#rescale(1 / SCALE_STEP);
+		this.#spell = { ms: 0, frames: 0, slowFrames: 0 };
+	}
+
+	/** @param {XRSession | null} session */
+	#use(session) {
+		this.session = session;
+		this.renderer.vr.enabled = session !== null;
+		this.renderer.vr.setSession(session);
+		this.#scale = 1;
+		this.#resized = true;
+	}
+
+	/** @param {number} factor */
+	#rescale(factor) {
+		const scale = THREE.Math.clamp(this.#scale * factor, LOWEST_SCALE, 1);
+
+		this.#fastSpells = 0;
+		if (scale === this.#scale) return;
+		this.#scale = scale;
+		this.#resized = true;
+		this.session?.updateRenderState({
+			baseLayer: new XRWebGLLayer(this.session, this.renderer.getContext(), {
+				framebufferScaleFactor: scale,
+			}),
+		});
+	}
+
+	#fitWindow() {
+		this.#resized = false;
+		this.renderer.setDrawingBufferSize(innerWidth, innerHeight, devicePixelRatio * this.#scale);
+		this.camera.aspect = innerWidth / innerHeight;
+		this.camera.updateProjectionMatrix();
+	}
+}

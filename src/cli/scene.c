@@ -1,0 +1,61 @@
+#include "src/scene/scene.h"
+
+#include "src/base/files.h"
+#include "src/base/memory.h"
+#include "src/cli/commands.h"
+#include "src/cli/hosting.h"
+
+#include <errno.h>
+#include <libgen.h>
+#include <unistd.h>
+
+#define SERVER "spiderlab-scene"
+
+/* Beside us while uninstalled. */
+static char *find_server(void)
+{
+	char *program = realpath("/proc/self/exe", NULL);
+	char *beside = xasprintf("%s/" SERVER, dirname(program));
+
+	free(program);
+	if (file_exists(beside))
+		return beside;
+	free(beside);
+	return xstrdup(PKGLIBEXECDIR "/" SERVER);
+}
+
+static bool become_server(const struct arguments *args, const struct hosting *hosting,
+			  struct error *err)
+{
+	const char *page = arguments_text(args, "page"), *three = arguments_text(args, "three");
+	char *server = find_server();
+
+	setenv(SCENE_TOKEN_VARIABLE, hosting->token, true);
+	execl(server, SERVER, hosting->listen, page ? page : SCENE_DEFAULT_PAGE,
+	      three ? three : SCENE_DEFAULT_THREE, (char *)NULL);
+	if (errno == ENOENT)
+		fail(err, "this spiderlab was built without the scene; install libwebsockets-dev "
+			  "and libjs-three, then configure with --with-scene and build again");
+	else
+		fail(err, "cannot run %s: %s", server, strerror(errno));
+	free(server);
+	return false;
+}
+
+static bool run_scene(const struct arguments *args, struct error *err)
+{
+	return hosting_run(args, become_server, err);
+}
+
+const struct command scene_command = {
+	.name = "scene",
+	.summary = "Be a VR host in a browser, on a monitor or in a WebXR headset",
+	.details = "Open the page that it prints, and keep it in view. Ctrl-C ends it.",
+	.options = {
+		OPTIONS_HOSTING,
+		{ "page", "ADDR:PORT", "where the browser connects (default: " SCENE_DEFAULT_PAGE ")" },
+		{ "three", "FILE", "three.module.js of release 111 (default: that of libjs-three)" },
+	},
+	.example = "scene --study pilot",
+	.run = run_scene,
+};

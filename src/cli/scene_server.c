@@ -1,0 +1,32 @@
+/*
+ * The program that `spiderlab scene` becomes. It stands apart because loading libwebsockets and
+ * OpenSSL would cost every other command about 2 MiB.
+ */
+#include "src/cli/hosting.h"
+#include "src/scene/scene.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+int main(int argc, char **argv)
+{
+	const char *token = getenv(SCENE_TOKEN_VARIABLE);
+	struct error err = { 0 };
+
+	if (argc != 4 || !token) {
+		print_message("start this program with: spiderlab scene");
+		return EXIT_BAD_INPUT;
+	}
+	struct scene_options options = { argv[1], token, argv[2], argv[3], print_note };
+	struct scene *scene = scene_open(&options, &err);
+
+	if (scene) {
+		printf("open %s\nlistening on %s\n", scene_url(scene), scene_link_address(scene));
+		fflush(stdout);
+		while (scene_serve(scene, &err))
+			continue;
+		scene_close(scene);
+	}
+	print_message("%s", err.message);
+	return (int)err.status;
+}

@@ -1,0 +1,10 @@
+/* The page's files, and who may have them. */
+#pragma once
+
+#include <libwebsockets.h>
+#include <stdbool.h>
+
+/* Answers one HTTP request, and returns what the callback should. */
+int site_respond(struct lws *client, const char *path, const char *three_path);
+/* Whether a request for a WebSocket comes from a page that we served. */
+bool site_is_own_page(struct lws *client);
