@@ -2,20 +2,31 @@ libspiderlab_a_SOURCES += \
 	src/study/attempts.c \
 	src/study/attempts.h \
 	src/study/create.c \
+	src/study/digest.c \
+	src/study/digest.h \
 	src/study/exports.c \
 	src/study/exports.h \
 	src/study/ledger.c \
 	src/study/ledger.h \
+	src/study/overview.c \
+	src/study/overview.h \
+	src/study/overview_json.c \
 	src/study/people.c \
 	src/study/people.h \
+	src/study/quality.c \
 	src/study/quality.h \
 	src/study/roster.c \
 	src/study/roster.h \
+	src/study/screening.c \
+	src/study/screening.h \
 	src/study/study.c \
 	src/study/study.h \
 	src/study/withdraw.c \
-	src/study/withdraw.h
-
+	src/study/withdraw.h \
+	ui/screening.c \
+	ui/screening.h \
+	ui/summary.c \
+	ui/summary.h
 
 spiderlab_SOURCES += \
 	src/cli/init.c

@@ -147,6 +147,7 @@ static struct attempt read_attempt(const struct study *study, sqlite3_stmt *row)
 	attempt.outcome = MAX(outcome, OUTCOME_INTERRUPTED);
 	attempt.recorded = outcome >= 0 && file_exists(attempt.recording_path);
 	attempt.protocol_changed = sqlite3_column_int(row, 5);
+	attempt.replaced = sqlite3_column_int(row, 7) && !attempt_is_usable(&attempt);
 	TEXT_SET(attempt.order_text, "%s", database_text(row, 4));
 	if (!order_from_text(study->protocol, attempt.order_text, &attempt.order))
 		attempt.order = (struct order){ 0 };
@@ -158,7 +159,8 @@ static bool read_rows(struct study *study, struct roster *roster, struct error *
 	sqlite3_stmt *query =
 		database_query(study->ledger, err,
 			       "SELECT participant, attempts.dry_run, number, outcome, conditions,"
-			       " protocol_sha256 <> " FIRST_PROTOCOL ", " FIRST_PROTOCOL " <> ?"
+			       " protocol_sha256 <> " FIRST_PROTOCOL ", " FIRST_PROTOCOL " <> ?,"
+			       " place IN (SELECT place FROM filled)"
 			       " FROM attempts JOIN places USING (place) ORDER BY serial",
 			       "t", study->protocol->sha256);
 

@@ -16,7 +16,8 @@ const struct database_format ledger_format = {
 		" stratum TEXT NOT NULL, conditions TEXT NOT NULL);"
 		"CREATE TABLE attempts (serial INTEGER PRIMARY KEY, participant TEXT NOT NULL,"
 		" dry_run INTEGER NOT NULL, number INTEGER NOT NULL, place INTEGER NOT NULL,"
-		" protocol_sha256 TEXT NOT NULL, outcome TEXT, digest_stamp TEXT, digest TEXT,"
+		" protocol_sha256 TEXT NOT NULL, outcome TEXT, digest_stamp TEXT,"
+		" open_forms INTEGER, deviations INTEGER, administrations TEXT,"
 		" UNIQUE (participant, dry_run, number));"
 		"CREATE TABLE exports (path TEXT PRIMARY KEY);"
 		"CREATE VIEW filled AS SELECT * FROM attempts WHERE outcome IN ('complete', 'stopped_at_limit')",

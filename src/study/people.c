@@ -1,6 +1,7 @@
 #include "src/study/people.h"
 
 #include "src/base/files.h"
+#include "src/forms/answers.h"
 
 #include <ctype.h>
 #include <strings.h>
@@ -12,12 +13,11 @@
 const char *const eligibility_names[ELIGIBILITY_COUNT] = { "unscreened", "undecided", "eligible",
 							   "excluded" };
 
-/* Questionnaires make their own tables. */
 static const struct database_format screening_format = {
 	.name = "screening",
 	.application_id = 0x53505343, /* "SPSC" */
 	.version = 1,
-	.schema = "",
+	.schema = ANSWERS_SCHEMA,
 };
 
 bool person_check_id(const char *id, struct error *err)

@@ -16,7 +16,7 @@ enum quality_topic {
 /* "Signal", "Response" ... */
 extern const char *const quality_topic_labels[QUALITY_TOPIC_COUNT];
 
-struct finding {
+struct quality_finding {
 	bool concern;
 	char text[200];
 };
@@ -36,7 +36,7 @@ struct quality {
 	int stops, pauses, deviations, overrides;
 	int open_forms, blank_answers;
 
-	struct finding findings[QUALITY_TOPIC_COUNT];
+	struct quality_finding findings[QUALITY_TOPIC_COUNT];
 	int concerns;
 };
 

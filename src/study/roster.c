@@ -11,12 +11,46 @@ static bool read_withdrawn(struct study *study, int *withdrawn, struct error *er
 	return database_finish(query, err);
 }
 
-static void mark_eligible(struct roster *roster, const struct person *person)
+static int compare_attempts(const void *left, const void *right)
 {
+	const struct attempt *a = *(struct attempt *const *)left,
+			     *b = *(struct attempt *const *)right;
+	int order = strcmp(a->participant, b->participant);
+
+	return order ? order : (a > b) - (a < b);
+}
+
+struct attempt_list roster_attempts_of(const struct roster *roster, const char *id)
+{
+	size_t first = 0, end = roster->attempts.count;
+
+	while (first < end) {
+		size_t middle = (first + end) / 2;
+
+		if (strcmp(roster->by_person[middle]->participant, id) < 0)
+			first = middle + 1;
+		else
+			end = middle;
+	}
+	while (end < roster->attempts.count && strcmp(roster->by_person[end]->participant, id) == 0)
+		end++;
+	return (struct attempt_list){ roster->by_person + first, end - first };
+}
+
+static void index_by_person(struct roster *roster)
+{
+	roster->by_person = xcalloc(roster->attempts.count + 1, sizeof(struct attempt *));
 	for (size_t i = 0; i < roster->attempts.count; i++)
-		if (strcmp(roster->attempts.items[i].participant, person->id) == 0)
-			roster->attempts.items[i].eligible =
-				person->eligibility == ELIGIBILITY_ELIGIBLE;
+		roster->by_person[i] = &roster->attempts.items[i];
+	qsort(roster->by_person, roster->attempts.count, sizeof(struct attempt *),
+	      compare_attempts);
+	for (size_t i = 0; i < roster->people.count; i++) {
+		const struct person *person = &roster->people.items[i];
+		struct attempt_list own = roster_attempts_of(roster, person->id);
+
+		for (size_t j = 0; j < own.count; j++)
+			own.items[j]->eligible = person->eligibility == ELIGIBILITY_ELIGIBLE;
+	}
 }
 
 bool roster_read(struct study *study, struct roster *roster, struct error *err)
@@ -26,8 +60,7 @@ bool roster_read(struct study *study, struct roster *roster, struct error *err)
 		  study_read_people(study, &roster->people, err) &&
 		  read_withdrawn(study, &roster->withdrawn, err);
 
-	for (size_t i = 0; i < roster->people.count; i++)
-		mark_eligible(roster, &roster->people.items[i]);
+	index_by_person(roster);
 	return ok;
 }
 
@@ -35,23 +68,20 @@ void roster_clear(struct roster *roster)
 {
 	free(roster->people.items);
 	free(roster->attempts.items);
+	free(roster->by_person);
 	*roster = (struct roster){ 0 };
-}
-
-static bool belongs(const struct attempt *attempt, const char *id, bool dry_run)
-{
-	return attempt->dry_run == dry_run && strcmp(attempt->participant, id) == 0;
 }
 
 const struct attempt *roster_deciding_attempt(const struct roster *roster, const char *id,
 					      bool dry_run)
 {
+	struct attempt_list own = roster_attempts_of(roster, id);
 	const struct attempt *latest = NULL;
 
-	for (size_t i = 0; i < roster->attempts.count; i++) {
-		const struct attempt *attempt = &roster->attempts.items[i];
+	for (size_t i = 0; i < own.count; i++) {
+		const struct attempt *attempt = own.items[i];
 
-		if (!belongs(attempt, id, dry_run) || attempt->outcome == OUTCOME_CANCELLED)
+		if (attempt->dry_run != dry_run || attempt->outcome == OUTCOME_CANCELLED)
 			continue;
 		if (attempt_is_usable(attempt))
 			return attempt;
@@ -84,10 +114,12 @@ struct flow roster_flow(const struct roster *roster)
 static const struct attempt *find_latest(const struct roster *roster, const char *id, int number,
 					 bool dry_run)
 {
-	for (size_t i = roster->attempts.count; i-- > 0;) {
-		const struct attempt *attempt = &roster->attempts.items[i];
+	struct attempt_list own = roster_attempts_of(roster, id);
 
-		if (belongs(attempt, id, dry_run) &&
+	for (size_t i = own.count; i-- > 0;) {
+		const struct attempt *attempt = own.items[i];
+
+		if (attempt->dry_run == dry_run &&
 		    (number ? attempt->number == number : attempt_has_data(attempt)))
 			return attempt;
 	}

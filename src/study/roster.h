@@ -7,6 +7,7 @@ struct roster {
 	person_array people;
 	/* In the order that they began: dry runs and cancelled ones too. */
 	ARRAY(struct attempt) attempts;
+	struct attempt **by_person; /* the same, sorted for roster_attempts_of */
 	int withdrawn;
 	bool engine_running;
 	bool protocol_changed; /* the study's protocol is not that of its first real session */
@@ -26,6 +27,13 @@ struct flow {
 bool roster_read(struct study *study, struct roster *roster, struct error *err);
 void roster_clear(struct roster *roster);
 
+struct attempt_list {
+	struct attempt **items;
+	size_t count;
+};
+
+/* In the order that they began. `id` is as enrolled. */
+struct attempt_list roster_attempts_of(const struct roster *roster, const char *id);
 struct flow roster_flow(const struct roster *roster);
 /* The person's first usable attempt, or else their latest, or NULL. Never a cancelled one. */
 const struct attempt *roster_deciding_attempt(const struct roster *roster, const char *id,

@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
 #include <sys/file.h>
 #include <unistd.h>
 
@@ -88,6 +89,15 @@ static bool take_settings(struct study *study, struct settings *file, struct err
 char *study_path(const struct study *study, const char *relative)
 {
 	return xasprintf("%s/%s", study->folder, relative);
+}
+
+char *study_folder_of(const char *recording_path)
+{
+	char *copy = xstrdup(recording_path);
+	char *folder = xstrdup(dirname(dirname(dirname(copy))));
+
+	free(copy);
+	return folder;
 }
 
 bool study_exists(const char *folder)

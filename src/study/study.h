@@ -41,6 +41,8 @@ bool study_exists(const char *folder);
 
 /* The caller frees the path. */
 char *study_path(const struct study *study, const char *relative);
+/* The study folder that a recording lies in. The caller frees the path. */
+char *study_folder_of(const char *recording_path);
 /* Saves "sensor" or "host" in the settings file, whose other lines stay as they are. */
 bool study_remember(struct study *study, const char *key, const char *value, struct error *err);
 /* Holds a shared lock for an instant, so an engine that is starting must try more than once. */
@@ -59,6 +61,7 @@ struct attempt {
 	char order_text[ORDER_TEXT_SIZE]; /* `order` is empty if the protocol no longer has it */
 	enum outcome outcome;
 	bool running;  /* its engine is alive, perhaps only for the questionnaires */
+	bool replaced; /* it did not fill its place, and another attempt has */
 	bool recorded; /* false if the engine died before there was a recording to read */
 };
 

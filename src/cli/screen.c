@@ -1,0 +1,121 @@
+#include "src/cli/commands.h"
+#include "ui/screening.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+static bool check_usage(const struct arguments *args, struct error *err)
+{
+	int sources = arguments_flag(args, "answers") + arguments_flag(args, "total") +
+		      arguments_flag(args, "paper") + arguments_flag(args, "import");
+
+	if (sources > 1)
+		return reject(err, "give only one of --answers, --total, --paper and --import");
+	return args->operand_count + arguments_flag(args, "import") == 1 ||
+	       reject(err,
+		      "name one participant, as in `spiderlab screen P01`, or else a file with --import FILE");
+}
+
+static bool screen_at_console(const struct arguments *args, struct study *study,
+			      struct screening_options options, struct person *person,
+			      struct error *err)
+{
+	struct error unknown;
+	const char *id = args->operands[0];
+	bool paper = arguments_flag(args, "paper");
+
+	if (!paper && !options.replace && options.stratum)
+		return study_enrol(study, id, true, person, err) &&
+		       study_set_stratum(study, person, options.stratum, err);
+	if (!options.replace && study_find_person(study, id, person, &unknown) &&
+	    person->eligibility != ELIGIBILITY_UNSCREENED) {
+		print_message("%s is screened already; --replace screens them again", person->id);
+		return true;
+	}
+	if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO))
+		return reject(
+			err,
+			"the form needs a terminal; without one, give --answers, --total or --import");
+
+	struct terminal *terminal = NULL;
+	bool ok = study_enrol(study, id, true, person, err) &&
+		  (!options.stratum || study_set_stratum(study, person, options.stratum, err)) &&
+		  (terminal = terminal_open(err)) &&
+		  screening_give(terminal, study, person, paper, options.replace, err);
+
+	terminal_close(terminal);
+	return ok;
+}
+
+static bool screen_one(const struct arguments *args, struct study *study,
+		       struct screening_options options, struct person *person, struct error *err)
+{
+	const char *id = args->operands[0], *answers = arguments_text(args, "answers");
+	int64_t total = 0;
+
+	if (answers)
+		return screening_key_in(study, id, answers, options, person, err);
+	if (arguments_flag(args, "total"))
+		return arguments_integer(args, "total", 0, INT16_MAX, &total, err) &&
+		       screening_key_in_total(study, id, (int)total, options, person, err);
+	return screen_at_console(args, study, options, person, err);
+}
+
+static void print_people(const struct arguments *args, const struct study *study,
+			 const person_array *people)
+{
+	json_t *list = json_array();
+
+	for (size_t i = 0; i < people->count; i++) {
+		if (arguments_flag(args, "json"))
+			json_array_append_new(list, screening_to_json(&people->items[i]));
+		else
+			puts(screening_verdict(study, &people->items[i]).text);
+	}
+	if (arguments_flag(args, "json"))
+		print_json(json_incref(args->operand_count ? json_array_get(list, 0) : list));
+	json_decref(list);
+}
+
+static bool run_screen(const struct arguments *args, struct error *err)
+{
+	struct screening_options options = { arguments_text(args, "stratum"),
+					     arguments_flag(args, "replace") };
+	struct study *study =
+		check_usage(args, err) ? study_open(arguments_study(args), err) : NULL;
+	person_array people = { 0 };
+	bool ok = study;
+
+	if (ok && args->operand_count) {
+		ARRAY_PUSH(people, (struct person){ 0 });
+		ok = screen_one(args, study, options, people.items, err);
+	} else if (ok) {
+		ok = screening_import(study, arguments_text(args, "import"), options, &people, err);
+	}
+	if (ok)
+		print_people(args, study, &people);
+	free(people.items);
+	study_close(study);
+	return ok;
+}
+
+const struct command screen_command = {
+	.name = "screen",
+	.operands = "[ID]",
+	.max_operands = 1,
+	.summary = "Screen a volunteer with the FSQ",
+	.details = "With only an id, the volunteer answers at this console. The coding and the\n"
+		   "cut-off are in the study's " STUDY_SETTINGS ". An exclusion is a result: the status is 0.",
+	.options = {
+		OPTION_STUDY,
+		{ "paper", NULL, "key in a printed form on screen" },
+		{ "answers", "LIST", "the 18 answers, as in \"1,2,1,...\", with - for a blank" },
+		{ "total", "N", "the total of a form that was scored elsewhere" },
+		{ "import", "FILE", "a CSV from Google Forms, Qualtrics or a spreadsheet" },
+		{ "stratum", "NAME", "their stratum; by itself it only enrols them" },
+		{ "replace", NULL, "replace an earlier screening" },
+		OPTION_JSON,
+	},
+	.example = "screen --import responses.csv",
+	.run = run_screen,
+};

@@ -1,0 +1,143 @@
+#include "src/study/digest.h"
+
+#include "src/forms/rows.h"
+#include "src/study/ledger.h"
+#include "src/study/quality.h"
+
+#include <sys/stat.h>
+
+#define OF_ATTEMPT "participant = ? AND dry_run = ? AND number = ?"
+
+/* Recent answers can be wholly in the write-ahead log. */
+static void take_stamp(const struct attempt *attempt, struct digest *digest)
+{
+	for (int i = 0; i < 2; i++) {
+		char *path = xasprintf("%s%s", attempt->recording_path, i ? "-wal" : "");
+		struct stat status;
+
+		if (stat(path, &status) == 0 && status.st_size)
+			TEXT_APPEND(digest->stamp, "%lld %lld.%ld;", (long long)status.st_size,
+				    (long long)status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
+		free(path);
+	}
+}
+
+static void recall(sqlite3_stmt *query, const struct attempt *attempt, struct digest *digest)
+{
+	take_stamp(attempt, digest);
+	digest->state = DIGEST_STALE;
+	sqlite3_bind_text(query, 1, attempt->participant, -1, SQLITE_STATIC);
+	sqlite3_bind_int(query, 2, attempt->dry_run);
+	sqlite3_bind_int(query, 3, attempt->number);
+	sqlite3_bind_text(query, 4, digest->stamp, -1, SQLITE_STATIC);
+	if (database_row(query)) {
+		digest->state = DIGEST_KNOWN;
+		digest->open_forms = sqlite3_column_int(query, 0);
+		digest->deviations = sqlite3_column_int(query, 1);
+		digest->administrations = json_loads(database_text(query, 2), 0, NULL);
+	}
+	sqlite3_reset(query);
+}
+
+struct digest *digests_recall(struct study *study, const struct roster *roster)
+{
+	struct digest *digests = xcalloc(roster->attempts.count + 1, sizeof *digests);
+	struct error ignored;
+
+	database_execute(study->ledger, "BEGIN", &ignored);
+	sqlite3_stmt *query = database_query(
+		study->ledger, &ignored,
+		"SELECT open_forms, deviations, administrations FROM attempts WHERE " OF_ATTEMPT
+		" AND digest_stamp = ?",
+		"");
+
+	for (size_t i = 0; query && i < roster->attempts.count; i++)
+		if (roster->attempts.items[i].recorded && !roster->attempts.items[i].running)
+			recall(query, &roster->attempts.items[i], &digests[i]);
+	database_finish(query, &ignored);
+	ledger_end(study, true, &ignored);
+	return digests;
+}
+
+static json_t *count_administrations(const struct form_rows *rows)
+{
+	json_t *counts = json_object();
+
+	for (size_t i = 0; i < rows->answers.count; i++) {
+		const char *name = rows->answers.items[i].key.instrument;
+
+		if (!json_object_get(counts, name))
+			json_object_set_new(counts, name,
+					    json_integer(form_rows_administrations(rows, name)));
+	}
+	return counts;
+}
+
+static void read_recording(const struct study *study, const struct attempt *attempt,
+			   struct digest *digest)
+{
+	struct error ignored;
+	struct recording *recording = recording_open(attempt->recording_path, &ignored);
+	struct history history = { 0 };
+	struct form_rows rows = { 0 };
+	struct quality quality;
+
+	digest->state = DIGEST_UNREADABLE;
+	if (recording && recording_read_history(recording, &history, &ignored) &&
+	    quality_assess(recording, &history, &quality, &ignored) &&
+	    form_rows_read(&rows, recording, study->folder, &ignored)) {
+		digest->state = DIGEST_KNOWN;
+		digest->open_forms = quality.open_forms;
+		digest->deviations = quality.deviations + quality.overrides;
+		digest->administrations = count_administrations(&rows);
+	}
+	form_rows_clear(&rows);
+	history_clear(&history);
+	recording_close(recording);
+}
+
+/* What cannot be kept, as on a read-only disk, is only read again next time. */
+static void remember(struct study *study, const struct attempt *attempt,
+		     const struct digest *digest)
+{
+	char *administrations = json_dumps(digest->administrations, JSON_COMPACT);
+	struct error ignored;
+
+	database_run(study->ledger, &ignored,
+		     "UPDATE attempts SET digest_stamp = ?, open_forms = ?, deviations = ?,"
+		     " administrations = ? WHERE " OF_ATTEMPT,
+		     "tiittii", digest->stamp, digest->open_forms, digest->deviations,
+		     administrations, attempt->participant, attempt->dry_run, attempt->number);
+	free(administrations);
+}
+
+bool digests_refresh(struct study *study, const struct roster *roster, struct digest *digests,
+		     int64_t deadline_ns)
+{
+	ARRAY(size_t) read = { 0 };
+	struct error ignored;
+
+	for (size_t i = 0;
+	     i < roster->attempts.count && (!read.count || clock_now_ns() < deadline_ns); i++) {
+		if (digests[i].state == DIGEST_STALE) {
+			read_recording(study, &roster->attempts.items[i], &digests[i]);
+			ARRAY_PUSH(read, i);
+		}
+	}
+	/* Only now, so that a session which is starting never waits for the reading. */
+	database_execute(study->ledger, "BEGIN", &ignored);
+	for (size_t i = 0; i < read.count; i++)
+		if (digests[read.items[i]].state == DIGEST_KNOWN)
+			remember(study, &roster->attempts.items[read.items[i]],
+				 &digests[read.items[i]]);
+	ledger_end(study, true, &ignored);
+	free(read.items);
+	return read.count;
+}
+
+void digests_free(struct digest *digests, size_t count)
+{
+	for (size_t i = 0; digests && i < count; i++)
+		json_decref(digests[i].administrations);
+	free(digests);
+}

@@ -1,0 +1,30 @@
+/*
+ * The few counts that a study's overview needs from each recording. The ledger keeps them for as
+ * long as the file is unchanged, so that opening a large study opens no recording.
+ */
+#pragma once
+
+#include "src/study/roster.h"
+
+#include <jansson.h>
+
+struct digest {
+	enum {
+		DIGEST_NONE,
+		DIGEST_STALE,
+		DIGEST_KNOWN,
+		DIGEST_UNREADABLE
+	} state;
+	int open_forms;
+	int deviations;		 /* with preflight overrides */
+	json_t *administrations; /* a count for each instrument */
+	char stamp[96];		 /* the file's size and time */
+};
+
+/* One for each of the roster's attempts, from the ledger alone. */
+struct digest *digests_recall(struct study *study, const struct roster *roster);
+/* Reads stale ones from their recordings, at least one, until the deadline. False if none was
+ * stale. */
+bool digests_refresh(struct study *study, const struct roster *roster, struct digest *digests,
+		     int64_t deadline_ns);
+void digests_free(struct digest *digests, size_t count);

@@ -1,0 +1,293 @@
+#include "src/study/overview.h"
+
+#include <sys/param.h>
+
+const char *const column_titles[COLUMN_COUNT] = { "ID",	   "Stratum", "Screening", "Session",
+						  "Order", "Forms",   "Deviations" };
+
+const struct digest *overview_digest(const struct overview *overview, const struct attempt *attempt)
+{
+	return &overview->digests[attempt - overview->roster.attempts.items];
+}
+
+const char *attempt_state_text(const struct attempt *attempt)
+{
+	static const char *const texts[OUTCOME_COUNT] = {
+		[OUTCOME_INTERRUPTED] = "interrupted",	 [OUTCOME_COMPLETE] = "complete",
+		[OUTCOME_AT_LIMIT] = "stopped at limit", [OUTCOME_ENDED_EARLY] = "ended early",
+		[OUTCOME_CANCELLED] = "cancelled",
+	};
+
+	return attempt->running ? "in session" : texts[attempt->outcome];
+}
+
+static const struct attempt *attempt_to_show(const struct roster *roster, const char *id)
+{
+	struct attempt_list own = roster_attempts_of(roster, id);
+	const struct attempt *real = roster_deciding_attempt(roster, id, false);
+
+	if (own.count && own.items[own.count - 1]->running)
+		return own.items[own.count - 1];
+	for (size_t i = own.count; !real && i-- > 0;)
+		if (own.items[i]->dry_run && own.items[i]->outcome != OUTCOME_CANCELLED)
+			return own.items[i];
+	return real;
+}
+
+static void describe_person(struct standing *standing)
+{
+	const struct person *person = standing->person;
+
+	TEXT_SET(standing->cells[COLUMN_ID], "%s", person->id);
+	TEXT_SET(standing->cells[COLUMN_STRATUM], "%s", person->stratum);
+	if (person->real)
+		TEXT_SET(standing->cells[COLUMN_SCREENING], "%s",
+			 eligibility_names[person->eligibility]);
+	standing->state = eligibility_names[person->eligibility];
+}
+
+static void describe_attempt(const struct study *study, struct standing *standing)
+{
+	const struct attempt *attempt = standing->attempt;
+	const struct digest *digest = standing->digest;
+
+	if (!attempt->dry_run || !standing->person->real)
+		standing->state = attempt->running ? "running" : outcome_names[attempt->outcome];
+	TEXT_SET(standing->cells[COLUMN_SESSION], "%s%s%s", attempt->dry_run ? "dry run: " : "",
+		 attempt_state_text(attempt),
+		 attempt->replaced && !attempt->dry_run ? ", replaced" : "");
+	/* In preflight it could still be cancelled, and the order go to the next person. */
+	if (!study->blind && !attempt->running)
+		TEXT_SET(standing->cells[COLUMN_ORDER], "%s", attempt->order_text);
+	if (digest->state != DIGEST_KNOWN)
+		return;
+	if (digest->open_forms)
+		TEXT_SET(standing->cells[COLUMN_FORMS], "%d open", digest->open_forms);
+	else if (json_object_size(digest->administrations))
+		TEXT_SET(standing->cells[COLUMN_FORMS], "done");
+	TEXT_SET(standing->cells[COLUMN_DEVIATIONS], "%d", digest->deviations);
+}
+
+static void add_standing(struct overview *overview, const struct person *person)
+{
+	struct standing standing = { person,
+				     .attempt = attempt_to_show(&overview->roster, person->id) };
+
+	describe_person(&standing);
+	if (standing.attempt) {
+		standing.digest = overview_digest(overview, standing.attempt);
+		describe_attempt(overview->study, &standing);
+	}
+	for (int i = 0; i < COLUMN_COUNT; i++)
+		if (*standing.cells[i] || i == COLUMN_SESSION)
+			overview->widths[i] =
+				MAX(overview->widths[i],
+				    (int)MAX(strlen(standing.cells[i]), strlen(column_titles[i])));
+	ARRAY_PUSH(overview->standings, standing);
+}
+
+static struct notice *add_notice(struct overview *overview, const char *participant)
+{
+	ARRAY_PUSH(overview->notices, (struct notice){ .participant = participant });
+	return &overview->notices.items[overview->notices.count - 1];
+}
+
+static void offer_forms(const struct overview *overview, const struct attempt *attempt,
+			struct notice *notice)
+{
+	struct attempt_list own = roster_attempts_of(&overview->roster, attempt->participant);
+
+	TEXT_APPEND(notice->commands, "%sfinish the forms with `spiderlab ask %s",
+		    *notice->commands ? ", or " : "", attempt->participant);
+	if (attempt != own.items[own.count - 1])
+		TEXT_APPEND(notice->commands, " --attempt %d", attempt->number);
+	TEXT_APPEND(notice->commands, "`");
+}
+
+static void notice_attempt(struct overview *overview, const struct attempt *attempt)
+{
+	const struct digest *digest = overview_digest(overview, attempt);
+	const char *id = attempt->participant, *kind = attempt->dry_run ? "dry run" : "session";
+	struct notice notice = { .participant = id };
+
+	if (attempt->running) {
+		TEXT_SET(notice.text, "%s is in a %s now", id, kind);
+		TEXT_SET(notice.commands, "go back to it with `spiderlab attach`");
+	} else if (attempt->outcome == OUTCOME_INTERRUPTED && !attempt->replaced) {
+		TEXT_SET(notice.text, "%s's %s was interrupted, and %s", id, kind,
+			 attempt->recorded ? "its data are kept" : "left no recording");
+		TEXT_SET(notice.commands, "begin a new attempt with `spiderlab run %s%s`", id,
+			 attempt->dry_run ? " --dry-run" : "");
+	} else if (digest->state == DIGEST_UNREADABLE ||
+		   (!attempt->recorded && attempt_is_usable(attempt))) {
+		TEXT_SET(notice.text, "%s's recording is missing or cannot be read", id);
+		TEXT_SET(notice.commands, "`spiderlab replay %s --verify` says why", id);
+	} else if (digest->open_forms && !attempt->dry_run) {
+		TEXT_SET(notice.text, "%s has unanswered forms", id);
+	} else {
+		return;
+	}
+	if (digest->open_forms)
+		offer_forms(overview, attempt, &notice);
+	ARRAY_PUSH(overview->notices, notice);
+}
+
+static void notice_protocol(struct overview *overview)
+{
+	int others = 0;
+
+	for (size_t i = 0; i < overview->roster.attempts.count; i++) {
+		const struct attempt *attempt = &overview->roster.attempts.items[i];
+
+		others +=
+			!attempt->dry_run && attempt_has_data(attempt) && attempt->protocol_changed;
+	}
+	if (!others && !overview->roster.protocol_changed)
+		return;
+	struct notice *notice = add_notice(overview, NULL);
+
+	TEXT_SET(
+		notice->text,
+		"The protocol was edited after the first session; sessions run under another version: %d",
+		others);
+	TEXT_SET(notice->commands, "each recording holds the protocol that it ran");
+}
+
+static void count_completer(struct overview *overview, const struct person *person)
+{
+	const struct attempt *attempt =
+		roster_deciding_attempt(&overview->roster, person->id, false);
+
+	for (size_t i = 0; attempt && attempt_is_usable(attempt) && i < overview->balances.count;
+	     i++) {
+		struct balance *balance = &overview->balances.items[i];
+
+		balance->completers +=
+			(!*balance->stratum || strcmp(balance->stratum, person->stratum) == 0) &&
+			strcmp(balance->order, attempt->order_text) == 0;
+	}
+}
+
+static int compare_balances(const void *left, const void *right)
+{
+	return ((const struct balance *)right)->completers -
+	       ((const struct balance *)left)->completers;
+}
+
+/* Named counts would give away the order of whoever completed last. */
+static void blind_balances(struct overview *overview, int orders)
+{
+	for (size_t i = 0; i < overview->balances.count; i++)
+		*overview->balances.items[i].order = '\0';
+	for (size_t i = 0; i < overview->balances.count; i += orders)
+		qsort(&overview->balances.items[i], orders, sizeof(struct balance),
+		      compare_balances);
+}
+
+static void tally_balance(struct overview *overview)
+{
+	const struct study *study = overview->study;
+	int orders = protocol_order_count(study->protocol);
+
+	for (int i = 0; i < orders * MAX(study->stratum_count, 1); i++) {
+		struct balance balance = { .stratum = study->stratum_count
+							      ? study->strata[i / orders]
+							      : "" };
+		struct order order = protocol_order(study->protocol, i % orders);
+
+		order_to_text(study->protocol, &order, balance.order);
+		ARRAY_PUSH(overview->balances, balance);
+	}
+	for (size_t i = 0; i < overview->roster.people.count; i++)
+		count_completer(overview, &overview->roster.people.items[i]);
+	if (study->blind)
+		blind_balances(overview, orders);
+	for (size_t i = 0; i < overview->balances.count; i++) {
+		const struct balance *balance = &overview->balances.items[i];
+
+		if (i % orders == 0 && *balance->stratum)
+			TEXT_APPEND(overview->balance_text, "%s%s: ", i ? "; " : "",
+				    balance->stratum);
+		TEXT_APPEND(overview->balance_text, "%s%d%s%s", i % orders ? " and " : "",
+			    balance->completers, *balance->order ? " " : "", balance->order);
+	}
+}
+
+static void add_count(json_t *counts, const char *name, json_int_t count)
+{
+	if (count)
+		json_object_set_new(
+			counts, name,
+			json_integer(count + json_integer_value(json_object_get(counts, name))));
+}
+
+static void tally_administrations(struct overview *overview)
+{
+	const char *name;
+	json_t *count;
+
+	overview->administrations = json_object();
+	add_count(overview->administrations, "fsq", overview->flow.screened);
+	for (size_t i = 0; i < overview->roster.attempts.count; i++)
+		json_object_foreach(overview->digests[i].administrations, name, count)
+			add_count(overview->administrations, name, json_integer_value(count));
+	json_object_foreach(overview->administrations, name, count)
+		TEXT_APPEND(overview->administrations_text, "%s%s %d",
+			    *overview->administrations_text ? ", " : "", name,
+			    (int)json_integer_value(count));
+}
+
+static void forget_conclusions(struct overview *overview)
+{
+	free(overview->standings.items);
+	free(overview->balances.items);
+	free(overview->notices.items);
+	json_decref(overview->administrations);
+	*overview = (struct overview){ overview->study, overview->roster,
+				       .digests = overview->digests };
+}
+
+static void conclude(struct overview *overview)
+{
+	struct flow flow = roster_flow(&overview->roster);
+
+	forget_conclusions(overview);
+	overview->flow = flow;
+	TEXT_SET(overview->flow_text,
+		 "%d screened, %d excluded, %d run, %d stopped, %d usable, %d withdrawn",
+		 flow.screened, flow.excluded, flow.run, flow.stopped, flow.usable, flow.withdrawn);
+	notice_protocol(overview);
+	for (size_t i = 0; i < overview->roster.people.count; i++) {
+		add_standing(overview, &overview->roster.people.items[i]);
+		if (overview->standings.items[i].attempt)
+			notice_attempt(overview, overview->standings.items[i].attempt);
+	}
+	tally_balance(overview);
+	tally_administrations(overview);
+}
+
+bool overview_read(struct study *study, struct overview *overview, struct error *err)
+{
+	*overview = (struct overview){ .study = study };
+	if (!roster_read(study, &overview->roster, err))
+		return false;
+	overview->digests = digests_recall(study, &overview->roster);
+	conclude(overview);
+	return true;
+}
+
+bool overview_catch_up(struct overview *overview, int64_t deadline_ns)
+{
+	if (!digests_refresh(overview->study, &overview->roster, overview->digests, deadline_ns))
+		return false;
+	conclude(overview);
+	return true;
+}
+
+void overview_clear(struct overview *overview)
+{
+	forget_conclusions(overview);
+	digests_free(overview->digests, overview->roster.attempts.count);
+	roster_clear(&overview->roster);
+	overview->digests = NULL;
+}

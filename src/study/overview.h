@@ -1,0 +1,67 @@
+/* Where a study stands, for `status` and the home screen. It holds no effect of any method. */
+#pragma once
+
+#include "src/study/digest.h"
+
+enum column {
+	COLUMN_ID,
+	COLUMN_STRATUM,
+	COLUMN_SCREENING,
+	COLUMN_SESSION,
+	COLUMN_ORDER,
+	COLUMN_FORMS,
+	COLUMN_DEVIATIONS,
+	COLUMN_COUNT,
+};
+
+extern const char *const column_titles[COLUMN_COUNT];
+
+/* One person's row. */
+struct standing {
+	const struct person *person;
+	/* The one that is running, or else the deciding real one, or else a dry run; NULL if none.
+	 */
+	const struct attempt *attempt;
+	const struct digest *digest;
+	const char *state;	      /* "running", or an outcome's or an eligibility's name */
+	char cells[COLUMN_COUNT][64]; /* ASCII */
+};
+
+struct balance {
+	const char *stratum;
+	char order[ORDER_TEXT_SIZE]; /* "" in a blind study */
+	int completers;
+};
+
+/* Something that the operator should see to. */
+struct notice {
+	const char *participant; /* NULL if it is about the study */
+	char text[200];
+	char commands[200]; /* what to type, as the end of a sentence; may be "" */
+};
+
+struct overview {
+	struct study *study;
+	struct roster roster;
+	struct digest *digests; /* one for each of the roster's attempts */
+	struct flow flow;
+
+	ARRAY(struct standing) standings;
+	int widths[COLUMN_COUNT]; /* 0 for a column that is empty throughout */
+	ARRAY(struct balance) balances;
+	ARRAY(struct notice) notices;
+	json_t *administrations; /* a count for each instrument */
+	char flow_text[160], balance_text[800], administrations_text[400];
+};
+
+/* Opens no finished recording, so some digests can be stale. Clear it also after a failure. */
+bool overview_read(struct study *study, struct overview *overview, struct error *err);
+/* Reads stale digests until the deadline. False if there were none. */
+bool overview_catch_up(struct overview *overview, int64_t deadline_ns);
+void overview_clear(struct overview *overview);
+
+const struct digest *overview_digest(const struct overview *overview,
+				     const struct attempt *attempt);
+/* "in session", or its outcome in words. */
+const char *attempt_state_text(const struct attempt *attempt);
+json_t *overview_to_json(const struct overview *overview);

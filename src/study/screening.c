@@ -1,0 +1,346 @@
+#include "src/study/screening.h"
+
+#include "src/base/channel.h"
+#include "src/forms/answer_table.h"
+#include "src/study/ledger.h"
+
+#define IMPORT_LIMIT 5000 /* people in one file */
+#define SEPARATORS " \t\r\n,;"
+
+struct entry {
+	struct person person;
+	double *values; /* NULL when only the total is known */
+	struct score total;
+	bool stored; /* already, with these very answers */
+};
+
+/* Screenings that are checked together, inside one transaction, before any is stored. */
+struct batch {
+	struct study *study;
+	struct screening_options options;
+	struct instrument *fsq;
+	const char *path; /* NULL when keyed in */
+	ARRAY(struct entry) entries;
+	json_t *lines; /* of each id so far */
+};
+
+static struct sitting *open_sitting(const struct study *study, sqlite3 *db, struct error *err)
+{
+	return sitting_open(db,
+			    &(struct sitting_plan){ "fsq", OCCASION_SCREENING, study->folder,
+						    .coding = study->screening.coding },
+			    err);
+}
+
+static bool find_total(const struct instrument *fsq, const struct scale **scale, struct error *err)
+{
+	return (*scale = instrument_find_scale(fsq, "total")) ||
+	       reject(err, "%s has no scale named total, which screening needs", fsq->file->path);
+}
+
+static bool has_answers(const struct sitting *sitting, const double *values)
+{
+	for (size_t i = 0; i < sitting->fields.count; i++) {
+		const struct answer *answer = &sitting->fields.items[i].answer;
+
+		if (answer->blank ? !isnan(values[i]) : answer->value != values[i])
+			return false;
+	}
+	return true;
+}
+
+static bool is_stored(const struct batch *batch, const struct entry *entry)
+{
+	if (!entry->values)
+		return entry->person.fsq_lowest == entry->total.lowest &&
+		       entry->person.fsq_highest == entry->total.highest &&
+		       entry->person.eligibility != ELIGIBILITY_UNDECIDED;
+
+	struct error ignored;
+	sqlite3 *db = study_open_screening(batch->study, entry->person.id, DATABASE_OPEN, &ignored);
+	struct sitting *sitting = db ? open_sitting(batch->study, db, &ignored) : NULL;
+	bool same = sitting && strcmp(sitting->instrument->coding, batch->fsq->coding) == 0 &&
+		    sitting->instrument->item_count == batch->fsq->item_count &&
+		    has_answers(sitting, entry->values);
+
+	sitting_close(sitting);
+	sqlite3_close(db);
+	return same;
+}
+
+static bool check_entry(struct batch *batch, struct entry *entry, struct error *err)
+{
+	if (entry->person.eligibility == ELIGIBILITY_UNSCREENED)
+		return true;
+	entry->stored = is_stored(batch, entry);
+	return entry->stored || batch->options.replace ||
+	       reject(err,
+		      "%s is screened already, with other answers; check the id, or put these in their place with --replace",
+		      entry->person.id);
+}
+
+static bool add_entry(struct batch *batch, const char *id, const double *values, struct score total,
+		      struct error *err)
+{
+	struct entry entry = { .total = total };
+	size_t size = batch->fsq->item_count * sizeof *values;
+
+	if (values)
+		entry.values = memcpy(xcalloc(size, 1), values, size);
+	bool ok = study_enrol(batch->study, id, true, &entry.person, err) &&
+		  (!batch->options.stratum ||
+		   study_set_stratum(batch->study, &entry.person, batch->options.stratum, err)) &&
+		  check_entry(batch, &entry, err);
+
+	ARRAY_PUSH(batch->entries, entry);
+	return ok;
+}
+
+static bool add_answers(struct batch *batch, const char *id, const double *values,
+			struct error *err)
+{
+	const struct scale *scale;
+
+	return find_total(batch->fsq, &scale, err) &&
+	       add_entry(batch, id, values, score_scale(batch->fsq, scale, values), err);
+}
+
+static bool write_answers(const struct batch *batch, const struct entry *entry, struct error *err)
+{
+	sqlite3 *db = study_open_screening(batch->study, entry->person.id, DATABASE_CREATE, err);
+	struct sitting *sitting = NULL;
+	bool ok = db && database_execute(db, "BEGIN IMMEDIATE", err) && answers_erase(db, err) &&
+		  (sitting = open_sitting(batch->study, db, err));
+
+	if (ok && entry->values) {
+		sitting->mode = batch->path ? MODE_IMPORTED : MODE_PAPER;
+		sitting_fill(sitting, entry->values);
+		ok = sitting_save(sitting, err);
+	}
+	ok = ok && database_execute(db, "COMMIT", err);
+	sitting_close(sitting);
+	sqlite3_close(db);
+	return ok;
+}
+
+static bool batch_begin(struct batch *batch, struct error *err)
+{
+	batch->lines = json_object();
+	batch->fsq =
+		instrument_load(batch->study->folder, "fsq", batch->study->screening.coding, err);
+	return batch->fsq && ledger_begin(batch->study, err);
+}
+
+/* Each person is committed with their file, so a starting session never waits for a long import. */
+static bool batch_end(struct batch *batch, bool ok, person_array *people, struct error *err)
+{
+	ok = ledger_end(batch->study, ok, err);
+	for (size_t i = 0; i < batch->entries.count; i++) {
+		struct entry *entry = &batch->entries.items[i];
+
+		ok = ok && (entry->stored ||
+			    (write_answers(batch, entry, err) &&
+			     study_set_fsq(batch->study, &entry->person, entry->total.lowest,
+					   entry->total.highest, err)));
+		ARRAY_PUSH(*people, entry->person);
+		free(entry->values);
+	}
+	free(batch->entries.items);
+	json_decref(batch->lines);
+	instrument_free(batch->fsq);
+	return ok;
+}
+
+static bool batch_end_one(struct batch *batch, bool ok, struct person *person, struct error *err)
+{
+	person_array people = { 0 };
+
+	ok = batch_end(batch, ok, &people, err);
+	if (people.count)
+		*person = people.items[0];
+	free(people.items);
+	return ok;
+}
+
+static bool parse_answer(const struct item *item, const char *word, double *value,
+			 struct error *err)
+{
+	int64_t number = 0;
+
+	*value = NAN;
+	if (strcmp(word, "-") == 0)
+		return true;
+	if (!text_to_integer(word, &number) || number < item->question->min ||
+	    number > item->question->max)
+		return reject(
+			err,
+			"the answer to item %s is \"%.40s\"; this study's FSQ takes %d to %d, or - for a blank",
+			item->id, word, item->question->min, item->question->max);
+	*value = (double)number;
+	return true;
+}
+
+static bool parse_answers(const struct instrument *fsq, const char *text, double *values,
+			  struct error *err)
+{
+	char *copy = xstrdup(text), *rest = NULL;
+	int count = 0;
+	bool ok = true;
+
+	for (char *word = strtok_r(copy, SEPARATORS, &rest); ok && word;
+	     word = strtok_r(NULL, SEPARATORS, &rest), count++)
+		ok = count >= fsq->item_count ||
+		     parse_answer(&fsq->items[count], word, &values[count], err);
+	free(copy);
+	return ok &&
+	       (count == fsq->item_count ||
+		reject(err,
+		       "the FSQ has %d items and these answers are %d; give one for each, with - for a blank",
+		       fsq->item_count, count));
+}
+
+bool screening_key_in(struct study *study, const char *id, const char *text,
+		      struct screening_options options, struct person *person, struct error *err)
+{
+	struct batch batch = { study, .options = options };
+	double values[MAX_ITEMS];
+	bool ok = batch_begin(&batch, err) && parse_answers(batch.fsq, text, values, err) &&
+		  add_answers(&batch, id, values, err);
+
+	return batch_end_one(&batch, ok, person, err);
+}
+
+static bool check_total(const struct instrument *fsq, int total, struct error *err)
+{
+	const struct question *question = fsq->questions;
+	int lowest = fsq->item_count * question->min, highest = fsq->item_count * question->max;
+
+	return (total >= lowest && total <= highest) ||
+	       reject(err,
+		      "no FSQ coded %s has the total %d; it runs from %d to %d, so check the form's coding",
+		      fsq->coding, total, lowest, highest);
+}
+
+bool screening_key_in_total(struct study *study, const char *id, int total,
+			    struct screening_options options, struct person *person,
+			    struct error *err)
+{
+	struct batch batch = { study, .options = options };
+	bool ok = batch_begin(&batch, err) && check_total(batch.fsq, total, err) &&
+		  add_entry(&batch, id, NULL, (struct score){ .lowest = total, .highest = total },
+			    err);
+
+	return batch_end_one(&batch, ok, person, err);
+}
+
+static bool check_once(struct batch *batch, const struct respondent *respondent, struct error *err)
+{
+	char label[NAME_SIZE];
+
+	person_label(respondent->participant, label);
+	json_t *earlier = json_object_get(batch->lines, label);
+
+	if (earlier)
+		return reject(err, "%s is on line %d too; delete the row that does not count",
+			      respondent->participant, (int)json_integer_value(earlier));
+	json_object_set_new(batch->lines, label, json_integer((json_int_t)respondent->line));
+	return batch->entries.count < IMPORT_LIMIT ||
+	       reject(err, "past the limit of %d people in one file; split it", IMPORT_LIMIT);
+}
+
+static bool add_respondent(void *context, const struct respondent *respondent, struct error *err)
+{
+	struct batch *batch = context;
+
+	return (person_check_id(respondent->participant, err) &&
+		check_once(batch, respondent, err) &&
+		add_answers(batch, respondent->participant, respondent->values, err)) ||
+	       (error_set(err, err->status, "%s:%zu: %s", batch->path, respondent->line,
+			  err->message),
+		false);
+}
+
+bool screening_import(struct study *study, const char *path, struct screening_options options,
+		      person_array *people, struct error *err)
+{
+	struct batch batch = { study, options, .path = path };
+	bool ok = batch_begin(&batch, err) &&
+		  answer_table_read(path, batch.fsq, add_respondent, &batch, err);
+
+	if (!ok)
+		error_set(err, err->status, "%s (nothing was imported)", err->message);
+	return batch_end(&batch, ok, people, err);
+}
+
+static bool store_total(struct study *study, struct person *person, const struct sitting *sitting,
+			struct error *err)
+{
+	const struct scale *scale;
+
+	if (!find_total(sitting->instrument, &scale, err))
+		return false;
+	struct score total = sitting_score(sitting, scale, NO_BLOCK);
+
+	return !sitting_begun(sitting) ||
+	       study_set_fsq(study, person, total.lowest, total.highest, err);
+}
+
+static bool check_coding(const struct study *study, const struct sitting *sitting,
+			 struct error *err)
+{
+	return strcmp(sitting->instrument->coding, study->screening.coding) == 0 ||
+	       reject(err,
+		      "this screening is coded %s and the study now uses %s; screen again, with --replace",
+		      sitting->instrument->coding, study->screening.coding);
+}
+
+bool screening_administer(struct study *study, struct person *person, bool replace,
+			  bool (*give)(void *context, struct sitting *sitting, struct error *err),
+			  void *context, struct error *err)
+{
+	sqlite3 *db = study_open_screening(study, person->id, DATABASE_CREATE, err);
+	struct sitting *sitting = NULL;
+	bool opened = db &&
+		      (!replace ||
+		       (database_execute(db, "BEGIN IMMEDIATE", err) && answers_erase(db, err))) &&
+		      (sitting = open_sitting(study, db, err)) && check_coding(study, sitting, err);
+	bool ok = opened && give(context, sitting, err) &&
+		  (!replace || database_execute(db, "COMMIT", err)) &&
+		  store_total(study, person, sitting, err);
+
+	sitting_close(sitting);
+	sqlite3_close(db);
+	return ok;
+}
+
+struct verdict screening_verdict(const struct study *study, const struct person *person)
+{
+	int cut_off = study->screening.exclude_from;
+	struct verdict verdict;
+
+	TEXT_SET(verdict.text, "%s is %s", person->id, eligibility_names[person->eligibility]);
+	if (person->eligibility == ELIGIBILITY_UNSCREENED)
+		return verdict;
+	if (person->eligibility == ELIGIBILITY_UNDECIDED &&
+	    (person->fsq_lowest >= cut_off || person->fsq_highest < cut_off)) {
+		TEXT_APPEND(verdict.text, ": screened under another FSQ coding than %s",
+			    study->screening.coding);
+		return verdict;
+	}
+	TEXT_APPEND(verdict.text, ": FSQ total %g", person->fsq_lowest);
+	if (person->fsq_highest > person->fsq_lowest)
+		TEXT_APPEND(verdict.text, " to %g, with answers missing", person->fsq_highest);
+	TEXT_APPEND(verdict.text, " (coded %s; %d or more is excluded)", study->screening.coding,
+		    cut_off);
+	return verdict;
+}
+
+json_t *screening_to_json(const struct person *person)
+{
+	double total = person->fsq_lowest == person->fsq_highest ? person->fsq_lowest : NAN;
+
+	return json_pack("{ss ss? ss so}", "participant", person->id, "stratum",
+			 *person->stratum ? person->stratum : NULL, "screening",
+			 eligibility_names[person->eligibility], "fsq_total",
+			 json_number_or_null(total));
+}

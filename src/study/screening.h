@@ -1,0 +1,37 @@
+/* Screening by the FSQ. The answers go into the person's own file, and the total into the ledger.
+ */
+#pragma once
+
+#include "src/forms/answers.h"
+#include "src/study/people.h"
+
+struct screening_options {
+	const char *stratum; /* NULL leaves it as it is */
+	bool replace;	     /* an earlier screening with other answers */
+};
+
+/* `text` has one answer for each item, parted by commas or spaces; "-" is a blank. */
+bool screening_key_in(struct study *study, const char *id, const char *text,
+		      struct screening_options options, struct person *person, struct error *err);
+/* For a form that was scored elsewhere. */
+bool screening_key_in_total(struct study *study, const char *id, int total,
+			    struct screening_options options, struct person *person,
+			    struct error *err);
+/* A fault in any row stores nothing. Rows already stored are passed over, so a sheet can grow. */
+bool screening_import(struct study *study, const char *path, struct screening_options options,
+		      person_array *people, struct error *err);
+
+/*
+ * For a form on screen, which `give` fills in and which is taken up where it was left. When it
+ * replaces a screening, that one stands until `give` returns true.
+ */
+bool screening_administer(struct study *study, struct person *person, bool replace,
+			  bool (*give)(void *context, struct sitting *sitting, struct error *err),
+			  void *context, struct error *err);
+
+/* A sentence with the decision and its ground. */
+struct verdict {
+	char text[240];
+};
+struct verdict screening_verdict(const struct study *study, const struct person *person);
+json_t *screening_to_json(const struct person *person);

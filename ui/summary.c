@@ -1,0 +1,267 @@
+#include "ui/summary.h"
+
+#include "src/forms/rows.h"
+#include "src/study/quality.h"
+#include "src/study/study.h"
+#include "ui/keys.h"
+#include "ui/widgets.h"
+
+#define LABEL_COLUMNS 13
+
+/* A label, and text that wraps beside it. Without text it is a heading. */
+struct line {
+	enum style style;
+	char label[NAME_SIZE];
+	char text[400];
+};
+
+struct summary {
+	struct recording *recording;
+	struct history history;
+	ARRAY(struct line) lines;
+};
+
+static const struct binding bindings[] = {
+	{ PRESS_UP, NO_COMMAND, "scroll", .name = "↑↓" },
+	{ PRESS_ENTER, true, .label = "close" },
+	{ PRESS_ESCAPE, .command = true },
+	{ 'q', .command = true },
+	{ 0 },
+};
+
+static const struct {
+	enum style style;
+	const char *text;
+} outcomes[OUTCOME_COUNT] = {
+	[OUTCOME_COMPLETE] = { STYLE_GOOD_BANNER, "Complete" },
+	[OUTCOME_AT_LIMIT] = { STYLE_WARNING_BANNER,
+			       "Stopped at the limit: this is a result, and they keep their place" },
+	[OUTCOME_ENDED_EARLY] = { STYLE_WARNING_BANNER,
+				  "Ended early: the data are kept, and the order goes to a repeat or a replacement" },
+	[OUTCOME_INTERRUPTED] = { STYLE_WARNING_BANNER,
+				  "Interrupted: the data are kept, and the order goes to a repeat or a replacement" },
+	[OUTCOME_CANCELLED] = { STYLE_WARNING_BANNER,
+				"Cancelled before the start: it does not count as a session" },
+};
+
+static struct line *add_line(struct summary *summary, enum style style, const char *label)
+{
+	ARRAY_PUSH(summary->lines, (struct line){ .style = style });
+	struct line *line = &summary->lines.items[summary->lines.count - 1];
+
+	TEXT_SET(line->label, "%s", label);
+	return line;
+}
+
+static bool add_quality(struct summary *summary, struct error *err)
+{
+	struct quality quality;
+
+	if (!quality_assess(summary->recording, &summary->history, &quality, err))
+		return false;
+	add_line(summary, STYLE_HEADING, "Quality");
+	for (int topic = 0; topic < QUALITY_TOPIC_COUNT; topic++) {
+		const struct quality_finding *finding = &quality.findings[topic];
+		struct line *line =
+			add_line(summary, finding->concern ? STYLE_WARNING : STYLE_PLAIN, "");
+
+		TEXT_SET(line->label, "%s %s", finding->concern ? "!" : "✓",
+			 quality_topic_labels[topic]);
+		TEXT_SET(line->text, "%s", finding->text);
+	}
+	return true;
+}
+
+struct segment {
+	int seconds, levels, ratings;
+	double level_sum, suds_sum;
+};
+
+/* Of the phase's last take. NO_TARGET stands for all its targets. */
+static struct segment measure_segment(const struct history *history, int phase, int target)
+{
+	struct segment segment = { 0 };
+	int take = 0;
+
+	for (size_t i = history->seconds.count; i-- > 0;) {
+		const struct second *second = &history->seconds.items[i];
+
+		if (!second->exposing || second->phase != phase || second->take < take)
+			continue;
+		take = second->take;
+		if (target != NO_TARGET && second->target != target)
+			continue;
+		segment.seconds++;
+		segment.levels += !isnan(second->level);
+		segment.level_sum += isnan(second->level) ? 0 : second->level;
+		segment.ratings += second->suds != NO_SUDS;
+		segment.suds_sum += second->suds == NO_SUDS ? 0 : second->suds;
+	}
+	return segment;
+}
+
+static void describe_targets(const struct summary *summary, int index, struct line *line)
+{
+	const struct phase *phase = &summary->recording->protocol->phases[index];
+	unsigned told = 0;
+
+	for (int i = 0; i < phase->target_count; i++) {
+		int target = phase->targets[i].level;
+		struct segment segment = measure_segment(&summary->history, index, target);
+
+		if (!segment.seconds || told >> target & 1)
+			continue;
+		TEXT_APPEND(line->text, "%starget %d:", told ? "; " : "\n", target);
+		if (segment.levels)
+			TEXT_APPEND(line->text, " level %.1f,", segment.level_sum / segment.levels);
+		if (segment.ratings)
+			TEXT_APPEND(line->text, " SUDs %.0f", segment.suds_sum / segment.ratings);
+		else
+			TEXT_APPEND(line->text, " no SUDs");
+		told |= 1u << target;
+	}
+}
+
+static void add_block(struct summary *summary, int index)
+{
+	const struct recording *recording = summary->recording;
+	const struct phase *phase = &recording->protocol->phases[index];
+	int seconds = measure_segment(&summary->history, index, NO_TARGET).seconds;
+	struct line *line = add_line(summary, STYLE_PLAIN, "");
+
+	TEXT_SET(line->label, "  Block %d", phase->block + 1);
+	if (!seconds) {
+		TEXT_SET(line->text, "not reached");
+		return;
+	}
+	TEXT_SET(line->text, "%s of %s", widget_clock(seconds).text,
+		 widget_clock(clock_seconds(phase->duration_ns)).text);
+	if (recording->identity.blind)
+		return;
+	TEXT_APPEND(line->text, " under %s",
+		    order_condition(recording->protocol, &recording->identity.order, phase->block));
+	describe_targets(summary, index, line);
+}
+
+static void add_blocks(struct summary *summary)
+{
+	const struct protocol *protocol = summary->recording->protocol;
+
+	if (protocol->block_count)
+		add_line(summary, STYLE_HEADING, "Blocks");
+	for (int i = 0; i < protocol->phase_count; i++)
+		if (protocol->phases[i].kind == PHASE_BLOCK)
+			add_block(summary, i);
+}
+
+static void describe_score(const struct score_row *row, struct line *line)
+{
+	TEXT_APPEND(line->text, "%s%s", *line->text ? ", " : "", row->scale->name);
+	if (isnan(row->score.value))
+		TEXT_APPEND(line->text, " missing");
+	else
+		TEXT_APPEND(line->text, " %.4g%s", row->score.value,
+			    row->score.flagged ? " (prorated)" : "");
+	if (row->key.block != NO_BLOCK)
+		TEXT_APPEND(line->text, " in block %d", row->key.block + 1);
+	else if (strcmp(row->key.occasion, "after") != 0)
+		TEXT_APPEND(line->text, " (%s)", row->key.occasion);
+}
+
+/* An instrument has one line, however often it was given. */
+static struct line *line_of(struct summary *summary, size_t first, const char *instrument)
+{
+	char label[NAME_SIZE];
+
+	TEXT_SET(label, "  %s", instrument);
+	for (size_t i = first; i < summary->lines.count; i++)
+		if (strcmp(summary->lines.items[i].label, label) == 0)
+			return &summary->lines.items[i];
+	return add_line(summary, STYLE_PLAIN, label);
+}
+
+static bool add_scores(struct summary *summary, const char *recording_path, struct error *err)
+{
+	char *folder = study_folder_of(recording_path);
+	size_t first = summary->lines.count;
+	struct form_rows rows = { 0 };
+	bool ok = form_rows_read(&rows, summary->recording, folder, err);
+
+	if (rows.scores.count)
+		add_line(summary, STYLE_HEADING, "Scores");
+	for (size_t i = 0; i < rows.scores.count; i++)
+		describe_score(&rows.scores.items[i],
+			       line_of(summary, first, rows.scores.items[i].key.instrument));
+	form_rows_clear(&rows);
+	free(folder);
+	return ok;
+}
+
+/* Returns the rows that all the lines need. */
+static int draw_lines(const struct summary *summary, struct rect area, int first)
+{
+	int row = -first;
+
+	for (size_t i = 0; i < summary->lines.count; i++) {
+		const struct line *line = &summary->lines.items[i];
+		struct rect rest = area;
+
+		draw_text(rect_row(area, row), line->style, "%s", line->label);
+		rect_take_top(&rest, row);
+		rect_take_left(&rest, LABEL_COLUMNS);
+		row += *line->text ? draw_scrolled(rest, line->style, line->text, MAX(-row, 0)) : 1;
+	}
+	return row + first;
+}
+
+static struct rect draw_frame(const struct recording *recording, struct rect screen)
+{
+	char title[96];
+
+	TEXT_SET(title, "Summary of %s, attempt %d", recording->identity.participant,
+		 recording->identity.attempt);
+	widget_title_bar(&screen, title, recording->identity.dry_run ? "DRY RUN" : "");
+	keys_draw_bar(&screen, bindings);
+
+	struct rect banner = rect_take_top(&screen, 1);
+
+	draw_fill(banner, outcomes[recording->outcome].style, " ");
+	draw_centered(banner, outcomes[recording->outcome].style, "%s",
+		      outcomes[recording->outcome].text);
+	return screen;
+}
+
+static void browse(struct terminal *terminal, const struct summary *summary)
+{
+	for (int first = 0;;) {
+		struct rect area = draw_frame(summary->recording, terminal_begin(terminal));
+		int rows = draw_lines(summary, rect_inset(area, 1, 0), first);
+
+		widget_scroll_bar(rect_take_right(&area, 1), first, rows);
+		terminal_flush(terminal);
+
+		int key = terminal_wait(terminal, NEVER_NS, NULL, 0);
+
+		if (press_leaves(key) || keys_find(bindings, key) != NO_COMMAND)
+			return;
+		keys_scroll(key, &first, rows, area.height);
+	}
+}
+
+bool summary_show(struct terminal *terminal, const char *recording_path, struct error *err)
+{
+	struct summary summary = { .recording = recording_open(recording_path, err) };
+	bool ok = summary.recording &&
+		  recording_read_history(summary.recording, &summary.history, err) &&
+		  add_quality(&summary, err);
+
+	if (ok)
+		add_blocks(&summary);
+	ok = ok && add_scores(&summary, recording_path, err);
+	if (ok)
+		browse(terminal, &summary);
+	free(summary.lines.items);
+	history_clear(&summary.history);
+	recording_close(summary.recording);
+	return ok;
+}
