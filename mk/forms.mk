@@ -1,8 +1,11 @@
 libspiderlab_a_SOURCES += \
+	src/forms/answer_table.c \
 	src/forms/answer_table.h \
 	src/forms/answers.c \
 	src/forms/answers.h \
 	src/forms/catalogue.c \
+	src/forms/columns.c \
+	src/forms/columns.h \
 	src/forms/forms.c \
 	src/forms/forms.h \
 	src/forms/instrument.c \
@@ -12,7 +15,17 @@ libspiderlab_a_SOURCES += \
 	src/forms/score.c \
 	src/forms/score.h \
 	src/forms/simulated.c \
+	src/forms/wording.c \
+	src/forms/wording.h \
+	ui/form_drawing.c \
+	ui/form_filling.c \
+	ui/form_filling.h \
+	ui/forms.c \
 	ui/forms.h
+
+spiderlab_SOURCES += \
+	src/cli/score.c \
+	src/cli/wording.c
 
 instrumentdir = $(pkgdatadir)/instruments
 dist_instrument_DATA = \

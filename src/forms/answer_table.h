@@ -6,7 +6,9 @@
 struct respondent {
 	const char *participant;
 	size_t line;
-	const double *values; /* one for each item of the instrument; NaN where blank */
+	const char *inference; /* how columns without item names were matched, to tell the user; or
+				  "" */
+	const double *values;  /* one for each item of the instrument; NaN where blank */
 };
 
 /* Stops at the first fault, or when `visit` is false. Nothing is guessed. */

@@ -54,6 +54,7 @@ static const struct setting question_schema[] = {
 	{ "min", SETTING_INTEGER, AT(question.min), -VALUE_LIMIT, VALUE_LIMIT, .fallback = 1 },
 	{ "max", SETTING_INTEGER, AT(question.max), -VALUE_LIMIT, VALUE_LIMIT, .fallback = UNSET },
 	{ "anchors", SETTING_LIST, AT(anchors), .min = 2, .max = MAX_ANCHORS },
+	{ "anchors_by_item", SETTING_BOOL, AT(question.anchors_by_item), .fallback = false },
 	{ "each_block", SETTING_BOOL, AT(question.each_block), .fallback = false },
 	{ "items", SETTING_LIST, AT(items), 1, MAX_ITEMS, .required = true,
 	  .members = item_schema },
@@ -108,39 +109,47 @@ static bool read_group(struct parser *parser, const config_setting_t *group,
 	return settings_read(parser->instrument->file, group, schema, into, parser->err);
 }
 
-static bool read_string(struct parser *parser, const config_setting_t *list, int index,
-			const char **into)
+static bool read_string(const struct settings *file, const config_setting_t *list, int index,
+			const char **into, struct error *err)
 {
 	const struct setting rule = { .key = config_setting_name(list), .type = SETTING_TEXT };
 
-	return settings_read_value(parser->instrument->file, config_setting_get_elem(list, index),
-				   &rule, into, parser->err);
+	return settings_read_value(file, config_setting_get_elem(list, index), &rule, into, err);
 }
 
-static bool read_anchors(struct parser *parser, const config_setting_t *list,
-			 struct anchors *anchors)
+bool anchors_read(const struct settings *file, const config_setting_t *list,
+		  struct anchors *anchors, struct error *err)
 {
 	anchors->count = settings_length(list);
 	for (int i = 0; i < anchors->count; i++)
-		if (!read_string(parser, list, i, &anchors->labels[i]))
+		if (!read_string(file, list, i, &anchors->labels[i], err))
 			return false;
 	return true;
+}
+
+bool anchors_fit(const struct anchors *anchors, const struct question *question)
+{
+	int points = question_points(question), count = anchors->count;
+
+	if (question->type == QUESTION_RATING)
+		return !count || count == points || count == 2 || (count == 3 && points % 2);
+	return count == (question->type == QUESTION_CHOICE ? points : 0);
 }
 
 static bool check_anchors(struct parser *parser, const config_setting_t *at,
 			  const struct anchors *anchors, const struct question *question)
 {
-	int points = question->max - question->min + 1, count = anchors->count;
-
-	if (count && question->type != QUESTION_RATING && question->type != QUESTION_CHOICE)
-		return refuse(parser, at, "only a rating or a choice has anchors; remove them");
-	if (question->type == QUESTION_CHOICE && count != points)
+	if (anchors_fit(anchors, question))
+		return true;
+	if (question->type == QUESTION_CHOICE)
 		return refuse(parser, at, "this choice has %d options; give as many anchors",
-			      points);
-	return !count || count == points || count == 2 || (count == 3 && points % 2) ||
-	       refuse(parser, at,
-		      "%d anchors do not fit %d points; label the ends, the ends and the middle, or every point",
-		      count, points);
+			      question_points(question));
+	if (question->type != QUESTION_RATING)
+		return refuse(parser, at, "only a rating or a choice has anchors; remove them");
+	return refuse(
+		parser, at,
+		"%d anchors do not fit %d points; label the ends, the ends and the middle, or every point",
+		anchors->count, question_points(question));
 }
 
 static bool is_id(const char *id)
@@ -196,9 +205,9 @@ static bool read_item(struct parser *parser, const config_setting_t *group,
 	if (!*item->cue && question->item_count > 1)
 		return refuse(parser, group,
 			      "cue is missing; add a few words to tell this item from the others");
-	item->own_anchors = entry.anchors;
-	if (item->own_anchors && !(read_anchors(parser, entry.anchors, &item->anchors) &&
-				   check_anchors(parser, group, &item->anchors, question)))
+	if (entry.anchors &&
+	    !(anchors_read(instrument->file, entry.anchors, &item->anchors, parser->err) &&
+	      check_anchors(parser, group, &item->anchors, question)))
 		return false;
 	if (entry.only_if && !read_condition(parser, group, entry.only_if, item))
 		return false;
@@ -255,7 +264,8 @@ static bool read_question(struct parser *parser, const config_setting_t *group,
 	question->first_item = parser->instrument->item_count;
 	question->item_count = settings_length(entry.items);
 	if (!read_type(parser, group, entry.type, question) ||
-	    !read_anchors(parser, entry.anchors, &question->anchors) ||
+	    !anchors_read(parser->instrument->file, entry.anchors, &question->anchors,
+			  parser->err) ||
 	    !settle_range(parser, group, question) ||
 	    !check_anchors(parser, group, &question->anchors, question))
 		return false;
@@ -292,7 +302,7 @@ static bool read_scale_items(struct parser *parser, const config_setting_t *grou
 	for (int i = 0; i < (list ? settings_length(list) : instrument->item_count); i++) {
 		const char *id = list ? NULL : instrument->items[i].id;
 
-		if (list && !read_string(parser, list, i, &id))
+		if (list && !read_string(instrument->file, list, i, &id, parser->err))
 			return false;
 		const struct item *item = instrument_find_item(instrument, id);
 
@@ -347,7 +357,7 @@ static bool choose_coding(struct parser *parser, const config_setting_t *list, c
 
 	instrument->coding = "";
 	for (int i = 0; i < settings_length(list); i++) {
-		if (!read_string(parser, list, i, &instrument->coding))
+		if (!read_string(instrument->file, list, i, &instrument->coding, parser->err))
 			return false;
 		if (!wanted || strcmp(wanted, instrument->coding) == 0)
 			return read_coding_range(parser, list);

@@ -30,6 +30,7 @@ struct question {
 	int min, max;
 	struct anchors anchors;
 	bool each_block;
+	bool anchors_by_item; /* as published; a wording template then asks for each item's */
 	int first_item, item_count;
 };
 
@@ -39,8 +40,8 @@ struct item {
 	const char *instrument;	   /* under which it is reported; `experience` holds a stai6 */
 	char name[ITEM_NAME_SIZE]; /* as in every table: "stai6_1" */
 	const char *cue;	   /* never the published sentence */
-	struct anchors anchors;	   /* the question's, unless `own_anchors` */
-	bool own_anchors, reversed, optional;
+	struct anchors anchors;	   /* the question's, unless it has its own */
+	bool reversed, optional;
 	const struct item *only_if; /* asked only when that item's answer is `equals` */
 	int equals;
 };
@@ -93,6 +94,14 @@ bool instrument_check_protocol(const char *study_folder, const struct protocol *
 /* NULL if there is none. */
 const struct item *instrument_find_item(const struct instrument *instrument, const char *id);
 const struct scale *instrument_find_scale(const struct instrument *instrument, const char *name);
+bool anchors_read(const struct settings *file, const config_setting_t *list,
+		  struct anchors *anchors, struct error *err);
+bool anchors_fit(const struct anchors *anchors, const struct question *question);
 /* The label of one value of a rating or a choice, or NULL. */
 const char *anchors_label(const struct anchors *anchors, const struct question *question,
 			  int value);
+
+static inline int question_points(const struct question *question)
+{
+	return question->max - question->min + 1;
+}

@@ -1,0 +1,367 @@
+#include "src/forms/wording.h"
+
+#include "src/base/files.h"
+
+#include <sha2.h>
+
+#define WORDING_VERSION 1
+
+struct item_entry {
+	const char *id, *text;
+	const config_setting_t *anchors;
+};
+
+struct question_entry {
+	const char *prompt;
+	const config_setting_t *anchors, *items;
+};
+
+struct file_entry {
+	struct wording wording;
+	int version;
+	const char *instrument, *coding;
+	const config_setting_t *questions;
+};
+
+#define LABEL_SETTING(id, key, english) \
+	{ key, SETTING_TEXT, LABEL_##id * sizeof(const char *), .fallback_text = (english) },
+static const struct setting label_schema[] = { LABELS(LABEL_SETTING){ 0 } };
+
+#define AT(member) offsetof(struct item_entry, member)
+static const struct setting item_schema[] = {
+	{ "id", SETTING_TEXT, AT(id), .required = true },
+	{ "text", SETTING_TEXT, AT(text), .fallback_text = "" },
+	{ "anchors", SETTING_LIST, AT(anchors), .min = 0, .max = MAX_ANCHORS },
+	{ 0 },
+};
+#undef AT
+
+#define AT(member) offsetof(struct question_entry, member)
+static const struct setting question_schema[] = {
+	{ "prompt", SETTING_TEXT, AT(prompt), .required = true },
+	{ "anchors", SETTING_LIST, AT(anchors), .min = 0, .max = MAX_ANCHORS },
+	{ "items", SETTING_LIST, AT(items), 0, MAX_ITEMS, .required = true,
+	  .members = item_schema },
+	{ 0 },
+};
+#undef AT
+
+#define AT(member) offsetof(struct file_entry, member)
+static const struct setting file_schema[] = {
+	{ "version", SETTING_INTEGER, AT(version), 1, WORDING_VERSION, .required = true },
+	{ "instrument", SETTING_NAME, AT(instrument), .required = true,
+	  .help = "begin from \"spiderlab wording template NAME\"" },
+	{ "coding", SETTING_TEXT, AT(coding), .fallback_text = "" },
+	{ "language", SETTING_TEXT, AT(wording.language), .required = true },
+	{ "edition", SETTING_TEXT, AT(wording.edition), .required = true },
+	{ "licence", SETTING_TEXT, AT(wording.licence), .required = true },
+	{ "heading", SETTING_TEXT, AT(wording.heading), .fallback_text = NULL },
+	{ "questions", SETTING_LIST, AT(questions), 0, MAX_ITEMS, .required = true,
+	  .members = question_schema },
+	{ "labels", SETTING_GROUP, AT(wording.labels), .members = label_schema },
+	{ 0 },
+};
+#undef AT
+
+struct parser {
+	const struct settings *file;
+	const struct instrument *instrument;
+	struct worded_item *items;
+	struct error *err;
+};
+
+#define refuse(parser, at, ...) settings_reject((parser)->file, at, (parser)->err, __VA_ARGS__)
+
+static bool is_empty(const char *text)
+{
+	return !text[strspn(text, " \t\n")];
+}
+
+static bool check_filled(struct parser *parser, const config_setting_t *group, const char *key,
+			 const char *text)
+{
+	const config_setting_t *value = config_setting_get_member(group, key);
+
+	return !is_empty(text) ||
+	       refuse(parser, value ? value : group, "%s is empty; fill it in", key);
+}
+
+/* A wording may label more points than the cues do, but not fewer. */
+static bool read_anchors(struct parser *parser, const config_setting_t *group,
+			 const config_setting_t *list, const struct item *item,
+			 struct anchors *anchors)
+{
+	if (!anchors_read(parser->file, list, anchors, parser->err))
+		return false;
+	if (anchors->count < item->anchors.count || !anchors_fit(anchors, item->question))
+		return refuse(parser, list ? list : group, "%s has %d anchors; give %d", item->name,
+			      anchors->count, item->anchors.count);
+	for (int i = 0; i < anchors->count; i++)
+		if (is_empty(anchors->labels[i]))
+			return refuse(parser, list, "anchor %d is empty; fill it in", i + 1);
+	return true;
+}
+
+static bool read_item(struct parser *parser, const config_setting_t *group,
+		      const struct question *question, const struct question_entry *within)
+{
+	struct item_entry entry;
+
+	if (!settings_read(parser->file, group, item_schema, &entry, parser->err))
+		return false;
+	const struct item *item = instrument_find_item(parser->instrument, entry.id);
+
+	if (!item || item->question != question)
+		return refuse(parser, group, "this question of %s has no item \"%s\"; remove it",
+			      parser->instrument->name, entry.id);
+	struct worded_item *worded = &parser->items[item - parser->instrument->items];
+
+	if (worded->text)
+		return refuse(parser, group, "item \"%s\" is here twice; keep one", entry.id);
+	*worded = (struct worded_item){ .prompt = within->prompt, .text = entry.text };
+	return (!*item->cue || check_filled(parser, group, "text", entry.text)) &&
+	       read_anchors(parser, group, entry.anchors ? entry.anchors : within->anchors, item,
+			    &worded->anchors);
+}
+
+static bool read_question(struct parser *parser, const config_setting_t *group,
+			  const struct question *question)
+{
+	struct question_entry entry;
+
+	if (!settings_read(parser->file, group, question_schema, &entry, parser->err) ||
+	    !check_filled(parser, group, "prompt", entry.prompt))
+		return false;
+	for (int i = 0; i < settings_length(entry.items); i++)
+		if (!read_item(parser, config_setting_get_elem(entry.items, i), question, &entry))
+			return false;
+	for (int i = question->first_item; i < question->first_item + question->item_count; i++)
+		if (!parser->items[i].text)
+			return refuse(parser, entry.items, "item \"%s\" is missing; add it",
+				      parser->instrument->items[i].id);
+	return true;
+}
+
+static bool check_match(struct parser *parser, const struct file_entry *entry)
+{
+	const struct instrument *instrument = parser->instrument;
+
+	if (strcmp(entry->instrument, instrument->name) != 0)
+		return refuse(parser, NULL, "this wording is for %s, not %s", entry->instrument,
+			      instrument->name);
+	if (strcmp(entry->coding, instrument->coding) != 0)
+		return refuse(
+			parser, config_lookup(&parser->file->config, "coding"),
+			"this wording is for the coding \"%s\"; install one with coding = \"%s\"",
+			entry->coding, instrument->coding);
+	return settings_length(entry->questions) == instrument->question_count ||
+	       refuse(parser, entry->questions,
+		      "there are %d questions here, and %s has %d; begin from its template",
+		      settings_length(entry->questions), instrument->name,
+		      instrument->question_count);
+}
+
+static bool read_file(struct parser *parser, struct wording *wording)
+{
+	const config_setting_t *root = settings_root(parser->file);
+	struct file_entry entry = { .wording = *wording };
+
+	if (!settings_read(parser->file, root, file_schema, &entry, parser->err) ||
+	    !check_match(parser, &entry))
+		return false;
+	*wording = entry.wording;
+	if (!check_filled(parser, root, "language", wording->language) ||
+	    !check_filled(parser, root, "edition", wording->edition) ||
+	    !check_filled(parser, root, "licence", wording->licence))
+		return false;
+	for (int i = 0; i < parser->instrument->question_count; i++)
+		if (!read_question(parser, config_setting_get_elem(entry.questions, i),
+				   &parser->instrument->questions[i]))
+			return false;
+	return true;
+}
+
+static struct wording *wording_new(const struct instrument *instrument)
+{
+	struct wording *wording = xcalloc(1, sizeof *wording);
+
+	wording->items = xcalloc(instrument->item_count, sizeof *wording->items);
+	return wording;
+}
+
+struct wording *wording_read(struct settings *file, const struct instrument *instrument,
+			     struct error *err)
+{
+	struct wording *wording = wording_new(instrument);
+	struct parser parser = { file, instrument, wording->items, err };
+
+	wording->file = file;
+	if (!read_file(&parser, wording)) {
+		wording_free(wording);
+		return NULL;
+	}
+	if (!wording->heading)
+		wording->heading = instrument->heading;
+	SHA256Data((const uint8_t *)file->text, strlen(file->text), wording->sha256);
+	return wording;
+}
+
+struct wording *wording_of_cues(const struct instrument *instrument)
+{
+	struct wording *wording = wording_new(instrument);
+
+	wording->heading = instrument->heading;
+	for (int i = 0; i < LABEL_COUNT; i++)
+		wording->labels[i] = label_schema[i].fallback_text;
+	for (int i = 0; i < instrument->item_count; i++) {
+		const struct item *item = &instrument->items[i];
+
+		wording->items[i] =
+			(struct worded_item){ item->question->prompt, item->cue, item->anchors };
+	}
+	return wording;
+}
+
+struct wording *wording_load(const struct instrument *instrument, struct error *err)
+{
+	char *path = wording_path(instrument->name);
+	bool installed = file_exists(path);
+	struct settings *file = installed ? settings_load(path, err) : NULL;
+
+	free(path);
+	if (!installed)
+		return wording_of_cues(instrument);
+	return file ? wording_read(file, instrument, err) : NULL;
+}
+
+void wording_free(struct wording *wording)
+{
+	if (!wording)
+		return;
+	settings_free(wording->file);
+	free(wording->items);
+	free(wording);
+}
+
+struct instrument *wording_instrument(const struct settings *file, const char *study_folder,
+				      struct error *err)
+{
+	struct file_entry entry;
+
+	if (!settings_read(file, settings_root(file), file_schema, &entry, err))
+		return NULL;
+	return instrument_load(study_folder, entry.instrument, *entry.coding ? entry.coding : NULL,
+			       err);
+}
+
+char *wording_folder(void)
+{
+	const char *chosen = getenv("SPIDERLAB_WORDING"), *config = getenv("XDG_CONFIG_HOME");
+	const char *home = getenv("HOME");
+
+	if (chosen && *chosen)
+		return xstrdup(chosen);
+	if (config && *config)
+		return xasprintf("%s/spiderlab/wording", config);
+	return xasprintf("%s/.config/spiderlab/wording", home ? home : "");
+}
+
+char *wording_path(const char *instrument)
+{
+	char *folder = wording_folder(), *path = xasprintf("%s/%s.cfg", folder, instrument);
+
+	free(folder);
+	return path;
+}
+
+bool wording_install(const struct wording *wording, const char *instrument, struct error *err)
+{
+	char *folder = wording_folder(), *path = wording_path(instrument);
+	bool ok = folder_make(folder, err) && file_write_text(path, wording->file->text, err);
+
+	free(folder);
+	free(path);
+	return ok;
+}
+
+static void write_comment(FILE *out, const char *lead, const char *text)
+{
+	char *printable = text_make_printable(xstrdup(text));
+
+	fprintf(out, "%s%s%s\n", *text ? lead : "", *text ? "# " : "", printable);
+	free(printable);
+}
+
+static void write_anchors(FILE *out, int count)
+{
+	fputs("anchors = [", out);
+	for (int i = 0; i < count; i++)
+		fputs(i ? ", \"\"" : "\"\"", out);
+	fputs("];", out);
+}
+
+static void write_item(FILE *out, const struct item *item, bool last)
+{
+	const struct question *question = item->question;
+
+	fprintf(out, "      { id = \"%s\";%s ", item->id, *item->cue ? " text = \"\";" : "");
+	if (question->anchors_by_item || item->anchors.count != question->anchors.count) {
+		write_anchors(out, item->anchors.count);
+		fputc(' ', out);
+	}
+	fputs(last ? "}" : "},", out);
+	write_comment(out, " ", item->cue);
+}
+
+static void write_question(FILE *out, const struct instrument *instrument,
+			   const struct question *question)
+{
+	fputs("  {\n    prompt = \"\";", out);
+	write_comment(out, " ", question->prompt);
+	if (question->anchors.count) {
+		fprintf(out, "    # Anchors run from %d to %d:", question->min, question->max);
+		for (int i = 0; i < question->anchors.count; i++)
+			fprintf(out, "%s %.*s", i ? ";" : "",
+				(int)strcspn(question->anchors.labels[i], "\r\n"),
+				question->anchors.labels[i]);
+		fputc('\n', out);
+	}
+	if (question->anchors.count && !question->anchors_by_item) {
+		fputs("    ", out);
+		write_anchors(out, question->anchors.count);
+		fputc('\n', out);
+	}
+	fputs("    items = (\n", out);
+	for (int i = 0; i < question->item_count; i++)
+		write_item(out, &instrument->items[question->first_item + i],
+			   i + 1 == question->item_count);
+	fputs("    );\n  }", out);
+}
+
+void wording_write_template(FILE *out, const struct instrument *instrument)
+{
+	write_comment(out, "", instrument->title);
+	write_comment(out, "", instrument->source);
+	fprintf(out,
+		"# Fill in every \"\" from your own licensed copy, save as UTF-8 outside any study folder,\n"
+		"# and run: spiderlab wording install FILE\n"
+		"version = %d;\ninstrument = \"%s\";\n",
+		WORDING_VERSION, instrument->name);
+	if (*instrument->coding)
+		fprintf(out, "coding = \"%s\";\n", instrument->coding);
+	fputs("language = \"\"; # such as fr-CA\n"
+	      "edition = \"\";  # which version or translation this is\n"
+	      "licence = \"\";  # your licence or permission\n\nquestions = (\n",
+	      out);
+	for (int i = 0; i < instrument->question_count; i++) {
+		write_question(out, instrument, &instrument->questions[i]);
+		fputs(i + 1 < instrument->question_count ? ",\n" : "\n", out);
+	}
+	fputs(");\n\n# The screen's own words. Change these only for a translation.\n"
+	      "# heading = \"the title that the participant sees\";\nlabels = {\n",
+	      out);
+	for (int i = 0; i < LABEL_COUNT; i++)
+		fprintf(out, "  %s = \"%s\";\n", label_schema[i].key,
+			label_schema[i].fallback_text);
+	fputs("};\n", out);
+}

@@ -1,0 +1,390 @@
+#include "ui/form_filling.h"
+
+#define WIDEST_GRID 11 /* points; a longer range is typed as a number */
+#define DECLINE_KEY 'x'
+#define NOT_APPLICABLE_KEY 'n'
+
+static const struct answer declined = { .blank = BLANK_DECLINED };
+
+const struct worded_item *place_words(const struct place *place)
+{
+	return &place->wording->items[place->field->item - place->sitting->instrument->items];
+}
+
+bool place_is_asked(const struct place *place)
+{
+	return sitting_asks(place->sitting, place->field);
+}
+
+static bool place_awaits(const struct place *place)
+{
+	return sitting_awaits(place->sitting, place->field);
+}
+
+bool place_has_value(const struct place *place, int value)
+{
+	return !place->field->answer.blank && place->field->answer.value == value;
+}
+
+int place_option_count(const struct place *place)
+{
+	const struct question *question = place->field->item->question;
+
+	return question->type == QUESTION_BLOCK
+		       ? __builtin_popcount(place->sitting->blocks_seen) + 1
+		       : question_points(question);
+}
+
+/* A participant counts only the blocks that they saw. */
+struct option_number place_option(const struct place *place, int index)
+{
+	const struct question *question = place->field->item->question;
+
+	if (question->type != QUESTION_BLOCK)
+		return (struct option_number){ question->min + index, question->min + index };
+	for (int block = 0, seen = 0; block < MAX_PHASES; block++)
+		if (blocks_have(place->sitting->blocks_seen, block) && seen++ == index)
+			return (struct option_number){ index + 1, block + 1 };
+	return (struct option_number){ 0, 0 };
+}
+
+static enum page_kind kind_of(const struct place *place)
+{
+	switch (place->field->item->question->type) {
+	case QUESTION_TICKS:
+		return PAGE_TICKS;
+	case QUESTION_TEXT:
+		return PAGE_TEXT;
+	case QUESTION_CHOICE:
+		return PAGE_LIST;
+	case QUESTION_BLOCK:
+		return place_option_count(place) > 4 ? PAGE_LIST : PAGE_GRID;
+	default:
+		return place_option_count(place) > WIDEST_GRID ? PAGE_NUMBER : PAGE_GRID;
+	}
+}
+
+static bool same_anchors(const struct anchors *a, const struct anchors *b)
+{
+	bool same = a->count == b->count;
+
+	for (int i = 0; same && i < a->count; i++)
+		same = strcmp(a->labels[i], b->labels[i]) == 0;
+	return same;
+}
+
+static bool share_page(const struct place *a, const struct place *b)
+{
+	return (kind_of(a) == PAGE_GRID || kind_of(a) == PAGE_TICKS) &&
+	       a->field->item->question == b->field->item->question &&
+	       a->field->block == b->field->block &&
+	       same_anchors(&place_words(a)->anchors, &place_words(b)->anchors);
+}
+
+struct page filling_page(const struct filling *filling)
+{
+	const struct place *places = filling->places.items, *here = places + filling->at;
+	struct page page = { PAGE_END, filling->at, filling->at };
+
+	if (filling->at == filling->places.count)
+		return page;
+	page.kind = kind_of(here);
+	page.end++;
+	while (page.first > 0 && share_page(here, &places[page.first - 1]))
+		page.first--;
+	while (page.end < filling->places.count && share_page(here, &places[page.end]))
+		page.end++;
+	return page;
+}
+
+static struct place *current(const struct filling *filling)
+{
+	return &filling->places.items[filling->at];
+}
+
+/* The box in that row of the page, or NULL. */
+static struct place *box_at(const struct filling *filling, int row)
+{
+	struct page page = filling_page(filling);
+
+	for (size_t i = page.first; i < page.end; i++)
+		if (place_is_asked(&filling->places.items[i]) && row-- == 0)
+			return &filling->places.items[i];
+	return NULL;
+}
+
+int filling_box_count(const struct filling *filling)
+{
+	struct page page = filling_page(filling);
+	int count = 0;
+
+	for (size_t i = page.first; i < page.end; i++)
+		count += place_is_asked(&filling->places.items[i]);
+	return count;
+}
+
+static void go_to(struct filling *filling, size_t at)
+{
+	filling->at = at;
+	filling->pointer = NO_POINTER;
+	*filling->digits = '\0';
+	if (filling_page(filling).kind == PAGE_TICKS)
+		filling->at = box_at(filling, 0) - filling->places.items;
+	if (filling_page(filling).kind == PAGE_TEXT) {
+		const char *text = current(filling)->field->answer.text;
+
+		filling->editor.size = ANSWER_TEXT_SIZE;
+		editor_set(&filling->editor, text ? text : "");
+	}
+}
+
+/* Nothing that awaits an answer is ever passed, so the end is reached only with all of them. */
+static void go_on(struct filling *filling)
+{
+	struct page page = filling_page(filling);
+	size_t next = page.kind == PAGE_TICKS ? page.end : filling->at + 1;
+
+	for (size_t i = filling->at; i < next; i++)
+		filling->nudged |= place_awaits(&filling->places.items[i]);
+	while (next < filling->places.count && !place_is_asked(&filling->places.items[next]))
+		next++;
+	if (!filling->nudged)
+		go_to(filling, next);
+}
+
+static void go_back(struct filling *filling)
+{
+	for (size_t at = filling->at; at-- > 0;)
+		if (place_is_asked(&filling->places.items[at])) {
+			go_to(filling, at);
+			return;
+		}
+}
+
+static size_t first_awaiting(const struct filling *filling)
+{
+	size_t at = 0;
+
+	while (at < filling->places.count && !place_awaits(&filling->places.items[at]))
+		at++;
+	return at;
+}
+
+void filling_add(struct filling *filling, struct sitting *sitting, const struct wording *wording)
+{
+	size_t count = filling->places.count;
+	int form = count ? filling->places.items[count - 1].form + 1 : 0;
+
+	for (size_t i = 0; i < sitting->fields.count; i++)
+		ARRAY_PUSH(filling->places,
+			   (struct place){ sitting, wording, &sitting->fields.items[i], form });
+}
+
+void filling_begin(struct filling *filling)
+{
+	size_t at = first_awaiting(filling);
+
+	if (at == filling->places.count)
+		for (at = 0;
+		     at < filling->places.count && !place_is_asked(&filling->places.items[at]);)
+			at++;
+	go_to(filling, at);
+}
+
+bool filling_save(struct filling *filling)
+{
+	filling->unsaved.status = EXIT_DONE;
+	for (size_t i = 0; i < filling->places.count; i++) {
+		const struct place *place = &filling->places.items[i];
+
+		if (place->field->unsaved && !sitting_save(place->sitting, &filling->unsaved))
+			return false;
+	}
+	return true;
+}
+
+static void give(struct filling *filling, struct answer answer)
+{
+	sitting_answer(current(filling)->sitting, current(filling)->field, answer);
+	go_on(filling);
+}
+
+static void give_option(struct filling *filling, int index)
+{
+	give(filling, (struct answer){ .value = place_option(current(filling), index).value });
+}
+
+/* The option that the digits spell, or -1; *begun counts the options that start with them. */
+static int match_digits(const struct filling *filling, int *begun)
+{
+	int exact = -1;
+
+	*begun = 0;
+	for (int i = 0; i < place_option_count(current(filling)); i++) {
+		char number[sizeof filling->digits];
+
+		TEXT_SET(number, "%d", place_option(current(filling), i).typed);
+		*begun += strncmp(number, filling->digits, strlen(filling->digits)) == 0;
+		if (strcmp(number, filling->digits) == 0)
+			exact = i;
+	}
+	return exact;
+}
+
+/* A digit answers at once, unless it could be the start of a longer number. */
+static void press_digit(struct filling *filling, int key)
+{
+	int begun;
+
+	TEXT_APPEND(filling->digits, "%c", key);
+	filling->pointer = match_digits(filling, &begun);
+	if (!begun) {
+		*filling->digits = '\0';
+		filling->nudged = true;
+	} else if (begun == 1 && filling->pointer >= 0 &&
+		   filling_page(filling).kind != PAGE_NUMBER) {
+		give_option(filling, filling->pointer);
+	}
+}
+
+/* From nowhere, the pointer starts at the answer already given, or else at the nearer end. */
+static void move_pointer(struct filling *filling, int step)
+{
+	const struct place *place = current(filling);
+	int count = place_option_count(place), from = filling->pointer;
+
+	for (int i = 0; from == NO_POINTER && i < count; i++)
+		if (place_has_value(place, place_option(place, i).value))
+			from = i;
+	filling->pointer =
+		from == NO_POINTER ? (step > 0 ? 0 : count - 1) : clamp(from + step, 0, count - 1);
+	*filling->digits = '\0';
+}
+
+static void press_on_options(struct filling *filling, enum page_kind kind, int key)
+{
+	bool list = kind == PAGE_LIST;
+	int earlier = list ? PRESS_UP : PRESS_LEFT, later = list ? PRESS_DOWN : PRESS_RIGHT;
+	bool confirms = key == PRESS_ENTER || key == ' ';
+
+	if ((key >= '0' && key <= '9') || key == '-')
+		press_digit(filling, key);
+	else if ((key == earlier || key == later) && kind != PAGE_NUMBER)
+		move_pointer(filling, key == later ? 1 : -1);
+	else if (confirms && filling->pointer != NO_POINTER)
+		give_option(filling, filling->pointer);
+	else if (confirms && *filling->digits)
+		filling->nudged = true;
+	else if (confirms || key == PRESS_DOWN || key == PRESS_RIGHT || key == PRESS_TAB)
+		go_on(filling);
+	else if (key == PRESS_BACKSPACE && *filling->digits)
+		go_to(filling, filling->at);
+	else if (key == PRESS_UP || key == PRESS_LEFT || key == PRESS_BACKSPACE)
+		go_back(filling);
+	else if (key == DECLINE_KEY)
+		give(filling, declined);
+	else if (key == NOT_APPLICABLE_KEY && current(filling)->field->item->optional)
+		give(filling, (struct answer){ .blank = BLANK_NOT_APPLICABLE });
+}
+
+/* Gives `answer` to every box but, if `keep_ticks`, those that are ticked. Then goes on. */
+static void settle_boxes(struct filling *filling, struct answer answer, bool keep_ticks)
+{
+	struct place *box;
+
+	for (int row = 0; (box = box_at(filling, row)); row++)
+		if (!keep_ticks || !place_has_value(box, 1))
+			sitting_answer(box->sitting, box->field, answer);
+	go_on(filling);
+}
+
+/* An empty list is never taken for "none": that has to be said. */
+static void finish_boxes(struct filling *filling)
+{
+	const struct place *box;
+
+	for (int row = 0; (box = box_at(filling, row)); row++)
+		if (place_has_value(box, 1)) {
+			settle_boxes(filling, (struct answer){ .value = 0 }, true);
+			return;
+		}
+	go_on(filling);
+}
+
+static void toggle(struct place *box)
+{
+	sitting_answer(box->sitting, box->field,
+		       place_has_value(box, 1) ? (struct answer){ .blank = BLANK_NOT_REACHED }
+					       : (struct answer){ .value = 1 });
+}
+
+static void press_on_boxes(struct filling *filling, int key)
+{
+	int none = filling_box_count(filling), next = none + 1;
+	bool confirms = key == PRESS_ENTER || key == ' ';
+
+	if (key == PRESS_UP || key == PRESS_DOWN)
+		filling->pointer = clamp(filling->pointer + (key == PRESS_DOWN ? 1 : -1), 0, next);
+	else if (key == '0' || (confirms && filling->pointer == none))
+		settle_boxes(filling, (struct answer){ .value = 0 }, false);
+	else if (confirms && box_at(filling, filling->pointer))
+		toggle(box_at(filling, filling->pointer));
+	else if (confirms || key == PRESS_TAB || key == PRESS_RIGHT)
+		finish_boxes(filling);
+	else if (key == PRESS_LEFT || key == PRESS_BACKSPACE)
+		go_back(filling);
+	else if (key == DECLINE_KEY)
+		settle_boxes(filling, declined, false);
+}
+
+static bool has_draft(const struct filling *filling)
+{
+	return filling->editor.text[strspn(filling->editor.text, " ")];
+}
+
+void filling_keep_draft(struct filling *filling)
+{
+	if (filling_page(filling).kind != PAGE_TEXT)
+		return;
+	const struct place *place = current(filling);
+	const char *stored = place->field->answer.text;
+
+	if (!has_draft(filling) && stored)
+		sitting_answer(place->sitting, place->field, declined);
+	else if (has_draft(filling) && (!stored || strcmp(stored, filling->editor.text) != 0))
+		sitting_answer(place->sitting, place->field,
+			       (struct answer){ .text = filling->editor.text });
+}
+
+static void press_on_text(struct filling *filling, int key)
+{
+	if (editor_press(&filling->editor, key))
+		return;
+	if (key == PRESS_UP) {
+		filling_keep_draft(filling);
+		go_back(filling);
+	} else if (key == PRESS_ENTER || key == PRESS_DOWN || key == PRESS_TAB) {
+		filling_keep_draft(filling);
+		if (key == PRESS_ENTER && place_awaits(current(filling)))
+			give(filling, declined);
+		else
+			go_on(filling);
+	}
+}
+
+void filling_press(struct filling *filling, int key)
+{
+	enum page_kind kind = filling_page(filling).kind;
+
+	filling->nudged = false;
+	if (kind == PAGE_TEXT)
+		press_on_text(filling, key);
+	else if (key == PRESS_END)
+		go_to(filling, first_awaiting(filling));
+	else if (kind == PAGE_TICKS)
+		press_on_boxes(filling, key == 'X' ? DECLINE_KEY : key);
+	else if (kind != PAGE_END)
+		press_on_options(filling, kind, key == 'X' ? DECLINE_KEY : key);
+	else if (key == PRESS_UP || key == PRESS_LEFT || key == PRESS_BACKSPACE)
+		go_back(filling);
+}
