@@ -1,5 +1,24 @@
 libspiderlab_a_SOURCES += \
+	src/eda/analysis.c \
+	src/eda/analysis.h \
+	src/eda/output.c \
+	src/eda/output.h \
+	src/eda/plot.c \
+	src/import/acqknowledge.c \
+	src/import/biosppy.c \
+	src/import/e4.c \
+	src/import/head.c \
+	src/import/head.h \
+	src/import/import.c \
 	src/import/import.h \
+	src/import/layout.c \
+	src/import/layout.h \
+	src/import/names.c \
+	src/import/names.h \
+	src/import/opensignals.c \
+	src/import/plain.c \
+	src/import/timeline.c \
+	src/import/timeline.h \
 	src/signal/artefact.c \
 	src/signal/artefact.h \
 	src/signal/blocker.c \
@@ -23,3 +42,6 @@ libspiderlab_a_SOURCES += \
 	src/table/splitter.h \
 	src/table/writer.c \
 	src/table/writer.h
+
+spiderlab_SOURCES += \
+	src/cli/eda.c

@@ -6,12 +6,13 @@
 
 #define IMPORT_MIN_RATE_HZ 0.5
 #define IMPORT_MAX_RATE_HZ 100000
+#define IMPORT_LIMIT_DAYS 31
 
 struct import_options {
 	double rate_hz;	    /* overrides the file's own rate and times; 0 to use those */
 	const char *column; /* a name, or a number from 1; NULL to find the EDA column */
 	const char *unit;   /* of that column, such as "kOhm"; NULL to go by the file */
-	const char *prefix; /* for messages: "--" (the default) for `--rate 4`, "," for `,rate=4` */
+	const char *prefix; /* of an option in messages, as in ",rate=HZ"; NULL for "--" */
 };
 
 struct import_info {

@@ -14,6 +14,7 @@ struct scr {
 struct scrs {
 	struct scr *items; /* in order of time; the caller frees them */
 	size_t count, capacity;
+	double threshold_us; /* as asked, unless noise alone would reach that */
 };
 
 /* A response counts only if both its trough and its peak lie inside one valid stretch. */

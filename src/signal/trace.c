@@ -4,7 +4,6 @@
 #include "src/signal/artefact.h"
 #include "src/signal/median.h"
 
-/* A block without a value is a hole, not an artefact, so it masks nothing around it. */
 static void judge_blocks(struct trace *trace, const struct block *blocks,
 			 const struct signal_rules *rules, enum trace_masking masking)
 {
@@ -27,9 +26,10 @@ static void judge_blocks(struct trace *trace, const struct block *blocks,
 	}
 }
 
-static bool is_artefact(const struct trace_point *point)
+bool trace_is_disturbed(const struct trace_point *point)
 {
-	return point->fault != SIGNAL_GOOD && point->fault != SIGNAL_SILENT;
+	return point->fault != SIGNAL_GOOD && point->fault != SIGNAL_SILENT &&
+	       point->fault != SIGNAL_STUCK;
 }
 
 static void mask(struct trace_point *point, enum signal_fault fault)
@@ -48,7 +48,7 @@ static void mask_around_artefacts(struct trace *trace, int64_t hold_ns)
 	while (first < trace->count && points[first].fault != SIGNAL_GOOD)
 		first++;
 	for (size_t i = first, masked_to = first; i < trace->count; i++) {
-		if (is_artefact(&points[i])) {
+		if (trace_is_disturbed(&points[i])) {
 			cause = &points[i];
 			for (size_t j = i;
 			     j-- > masked_to && cause->time_ns - points[j].time_ns <= hold_ns;)

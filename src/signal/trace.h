@@ -25,3 +25,5 @@ enum trace_masking {
 struct trace trace_new(const struct block *blocks, size_t count, const struct signal_rules *rules,
 		       enum trace_masking masking);
 void trace_free(struct trace *trace);
+/* In or near an artefact. A hole or a stuck value is invalid too, but disturbs nothing nearby. */
+bool trace_is_disturbed(const struct trace_point *point);

@@ -5,7 +5,8 @@
 #include "src/table/splitter.h"
 
 #include <ctype.h>
-#include <math.h>
+#include <limits.h>
+#include <stdint.h>
 #include <string.h>
 
 /* The likelier to stand inside a cell, the later. */
@@ -18,7 +19,7 @@ struct table {
 	char separators[sizeof SEPARATORS]; /* those it may have */
 	struct table_row header;
 	const struct table_row *row;
-	bool header_unread;
+	bool unread;
 	unsigned marks; /* the decimal marks seen beyond doubt */
 	struct error failure;
 };
@@ -26,7 +27,8 @@ struct table {
 /* The first rows, as one separator splits them. */
 struct trial {
 	struct table_row rows[SAMPLE_ROWS];
-	int count, header, score;
+	int count, header;
+	int64_t score; /* 0 without a header */
 	char separator;
 	unsigned marks;
 };
@@ -48,7 +50,7 @@ static void row_free(struct table_row *row)
 	free(row->cells);
 }
 
-static int filled_width(const struct table_row *row)
+int table_filled_width(const struct table_row *row)
 {
 	int width = row->count;
 
@@ -122,19 +124,21 @@ static void trial_load(struct trial *trial, struct splitter *splitter)
 	}
 }
 
-/* Rows that fit the header count for most; then a header that the separator does split. */
+/* Best is that the rows fit the header; then that it comes early; then that it was split. */
 static void trial_score(struct trial *trial)
 {
 	const struct table_row *header = &trial->rows[trial->header];
 	int fitting = 0, rows = 0;
 
 	for (const struct table_row *row = header->below; row; row = row->below, rows++) {
-		fitting += filled_width(row) <= header->count &&
+		fitting += table_filled_width(row) <= header->count &&
 			   (row->count > 1) == (header->count > 1);
 		for (int i = 0; i < row->count; i++)
 			trial->marks |= decimal_evidence(row->cells[i]);
 	}
-	trial->score = 1 + 2 * (2 * fitting >= rows) + (header->count > 1);
+	bool fits = 2 * fitting >= rows;
+
+	trial->score = (fits ? INT_MAX : INT_MAX / 2) - 2 * header->line + (header->count > 1);
 }
 
 static void trial_run(struct trial *trial, struct splitter *splitter, table_header_test *test,
@@ -199,18 +203,18 @@ const struct table_row *table_header(const struct table *table)
 	return &table->header;
 }
 
-void table_unread_header(struct table *table)
+void table_unread(struct table *table)
 {
-	table->header_unread = true;
+	table->unread = true;
 }
 
 const struct table_row *table_next(struct table *table)
 {
 	int width = table->header.count;
 
-	if (table->header_unread) {
-		table->header_unread = false;
-		return &table->header;
+	if (table->unread) {
+		table->unread = false;
+		return table->row;
 	}
 
 	const struct table_row *row =
@@ -219,12 +223,12 @@ const struct table_row *table_next(struct table *table)
 	if (!row)
 		return NULL;
 	table->row = row;
-	if (row->count == width || filled_width(row) <= width)
+	if (row->count == width || table_filled_width(row) <= width)
 		return row;
 	table_reject(table, &table->failure,
 		     "this row has %d cells but line %ld has %d; quote any cell that holds the "
 		     "separator, such as a number with a decimal comma",
-		     filled_width(row), table->header.line, width);
+		     table_filled_width(row), table->header.line, width);
 	return NULL;
 }
 

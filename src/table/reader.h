@@ -43,8 +43,8 @@ void table_skip(struct table *table, const char *to);
 bool table_find_header(struct table *table, table_header_test *test, const void *context,
 		       const char *wanted, struct error *err);
 const struct table_row *table_header(const struct table *table);
-/* For a table without names: the row taken as the header is the next row too. */
-void table_unread_header(struct table *table);
+/* Makes the row last read the next one too. For a table without names, that is the header. */
+void table_unread(struct table *table);
 
 /* As wide as the header, and valid until the next call. NULL at the end or after a failure. */
 const struct table_row *table_next(struct table *table);
@@ -62,5 +62,7 @@ void table_locate(const struct table *table, struct error *err);
 
 /* Blind to letter case, and to how words are parted: "SSQ 1", "ssq-1" and "ssq1" are "ssq_1". */
 bool table_same_name(const char *cell, const char *name);
+/* The cells up to the last that is not empty. */
+int table_filled_width(const struct table_row *row);
 /* The first cell of that name, or -1. */
 int table_column(const struct table_row *header, const char *name);

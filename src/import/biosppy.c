@@ -1,0 +1,54 @@
+/* BioSPPy's simple text: comments of the form "Key:= value", then columns parted by tabs. */
+#include "src/import/head.h"
+#include "src/import/layout.h"
+
+#include <string.h>
+
+static bool recognise(const char *head)
+{
+	return head_find(head, "Simple Text Format") || head_find(head, "(Hz):=");
+}
+
+static double number_under(const char *head, const char *key)
+{
+	const char *line = head_find(head, key);
+
+	return line ? fmax(head_number(line, NULL), 0) : 0;
+}
+
+static void add_channels(struct layout *layout, const char *at)
+{
+	char line[8 * HEAD_LINE_SIZE] = "=";
+
+	if (at)
+		head_line(&at, line, sizeof line);
+	for (char *rest = strchr(line, '=') + 1, *label; (label = strsep(&rest, "\t;,"));)
+		layout_add(layout, (int)layout->channels.count, label + strspn(label, " "), "");
+}
+
+/* store_txt writes a resolution beside converted values too, but those are not whole. */
+static bool holds_codes(struct layout *layout, int column)
+{
+	struct error unused;
+	double first;
+
+	return !table_number(layout->table, column, &first, &unused) || !(first > floor(first));
+}
+
+static bool read_layout(struct layout *layout, struct error *err)
+{
+	const char *head = table_head(layout->table);
+	double bits = number_under(head, "Resolution:=");
+
+	layout->rate_hz = number_under(head, "Sampling Rate");
+	add_channels(layout, head_find(head, "Labels:="));
+	if (!layout_find_samples(layout, head, (int)layout->channels.count, err))
+		return false;
+	/* The format names no device. BioSPPy grew up beside PLUX's, so their scale is assumed. */
+	for (size_t i = 0; i < layout->channels.count; i++)
+		if (bits >= 1 && bits <= 32 && holds_codes(layout, (int)i))
+			layout->channels.items[i].conversion = plux_conversion((int)bits);
+	return true;
+}
+
+const struct import_format biosppy_format = { "BioSPPy text", recognise, read_layout };
