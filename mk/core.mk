@@ -31,8 +31,19 @@ libspiderlab_a_SOURCES += \
 	src/protocol/spider.c \
 	src/protocol/spider.h \
 	src/protocol/stimulus.c \
+	src/record/fields.c \
+	src/record/fields.h \
+	src/record/format.c \
+	src/record/format.h \
+	src/record/player.c \
 	src/record/player.h \
+	src/record/recorder.c \
+	src/record/recorder.h \
+	src/record/recording.c \
 	src/record/recording.h \
+	src/record/store.c \
+	src/record/store.h \
+	src/record/tables.c \
 	src/session/display.c \
 	src/session/guard.c \
 	src/session/preflight.c \

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "src/base/database.h"
+#include "src/session/session.h"
 #include "src/session/view.h"
 
 struct recording {
@@ -10,14 +11,16 @@ struct recording {
 	struct identity identity;
 	enum outcome outcome;
 	bool started;
-	int64_t origin_ns; /* the start on the engine's clock; its last moment if it never started
-			    */
+	int64_t origin_ns; /* the start on the engine's clock, or the end if it never started */
+	int64_t length_ns; /* from there to the last moment that was saved */
 };
 
 extern const struct database_format recording_format;
 
 struct recording *recording_open(const char *path, struct error *err);
 void recording_close(struct recording *recording);
+/* Reads the outcome, origin and length again, which move while the session runs. */
+bool recording_refresh(struct recording *recording, struct error *err);
 
 /* Every time below counts from the start of the first phase. */
 
@@ -31,3 +34,9 @@ bool recording_read_samples(struct recording *recording,
 bool recording_read_blocks(struct recording *recording,
 			   void (*visit)(void *context, const struct block *block), void *context,
 			   struct error *err);
+
+/* What the session was given, blocks included. These times are on the engine's own clock. */
+bool recording_read_inputs(struct recording *recording,
+			   void (*visit)(void *context, int64_t arrived_ns,
+					 const struct input *input),
+			   void *context, struct error *err);

@@ -12,7 +12,7 @@ static void send(struct session *s, struct show show)
 	s->show = show;
 	s->sent_ns[show.seq % RECENT_SHOWS] = s->now_ns;
 	s->status.exposing = show.exposing;
-	if (s->effects.show && s->host_up)
+	if (s->effects.show)
 		s->effects.show(s->effects.context, &show);
 	if (s->status.confirmation == CONFIRMED)
 		s->status.confirmation = CONFIRMATION_AWAITED;

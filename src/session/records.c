@@ -27,6 +27,7 @@ const char *const cause_names[] = {
 	[CAUSE_DISK] = "disk",
 	[CAUSE_BASELINE] = "baseline",
 	[CAUSE_INTERLUDE] = "interlude",
+	[CAUSE_SHUTDOWN] = "shutdown",
 };
 
 const char *const step_result_names[] = {

@@ -38,6 +38,7 @@ enum cause {
 	CAUSE_DISK,
 	CAUSE_BASELINE,	 /* there is no usable scale */
 	CAUSE_INTERLUDE, /* a form or a new baseline is over */
+	CAUSE_SHUTDOWN,
 	CAUSE_COUNT,
 };
 

@@ -2,6 +2,7 @@
 
 /* Dividing by a lower rating would turn a small rise into an enormous ceiling. */
 #define LOWEST_CALIBRATING_SUDS 10
+#define PROBATION_TICKS 15
 
 void scale_update_level(struct session *s)
 {
@@ -17,28 +18,43 @@ void scale_update_level(struct session *s)
 
 void scale_begin_phase(struct session *s)
 {
-	if (!current_phase(s)->baseline && current_phase(s)->kind != PHASE_CALIBRATION)
+	if (current_phase(s)->kind == PHASE_CALIBRATION)
+		memset(&s->calibration, 0, sizeof s->calibration);
+	if (!current_phase(s)->baseline)
 		return;
-	memset(&s->scale, 0, sizeof s->scale);
-	s->has_floor &= !current_phase(s)->baseline;
-	if (!s->has_floor)
-		s->status.floor_us = s->status.level = NAN;
+	memset(&s->baseline, 0, sizeof s->baseline);
+	s->baseline.settled_us = s->baseline.older_us = s->baseline.newer_us = NAN;
+	s->status.floor_us = s->status.level = NAN;
+	s->has_floor = false;
+}
+
+/* A lead that works loose slides down before any rule can tell, so a fault takes back the last
+ * values. */
+static void measure_floor(struct session *s)
+{
+	if (!signal_is_good(s)) {
+		s->baseline.older_us = s->baseline.newer_us = NAN;
+	} else if (++s->baseline.valid_ticks % PROBATION_TICKS) {
+		s->baseline.newer_us = fmin(s->baseline.newer_us, s->status.signal.scl_us);
+	} else {
+		s->baseline.settled_us = fmin(s->baseline.settled_us, s->baseline.older_us);
+		s->baseline.older_us = s->baseline.newer_us;
+		s->baseline.newer_us = s->status.signal.scl_us;
+	}
+	s->status.floor_us =
+		fmin(s->baseline.settled_us, fmin(s->baseline.older_us, s->baseline.newer_us));
+	scale_update_level(s);
 }
 
 void scale_measure(struct session *s)
 {
-	const struct phase *phase = current_phase(s);
-	double scl_us = s->status.signal.scl_us;
-
-	if (phase->baseline) {
-		s->scale.valid_ticks += signal_is_good(s);
-		if (signal_is_good(s))
-			s->status.floor_us = fmin(s->status.floor_us, scl_us);
-		scale_update_level(s);
-	} else if (phase->kind == PHASE_CALIBRATION && signal_is_good(s) &&
-		   s->status.suds >= LOWEST_CALIBRATING_SUDS && scl_us >= s->scale.peak_us) {
-		s->scale.peak_us = scl_us;
-		s->scale.peak_suds = s->status.suds;
+	if (current_phase(s)->baseline) {
+		measure_floor(s);
+	} else if (current_phase(s)->kind == PHASE_CALIBRATION && signal_is_good(s) &&
+		   s->status.suds >= LOWEST_CALIBRATING_SUDS &&
+		   s->status.signal.scl_us >= s->calibration.peak_us) {
+		s->calibration.peak_us = s->status.signal.scl_us;
+		s->calibration.peak_suds = s->status.suds;
 	}
 }
 
@@ -69,9 +85,12 @@ void scale_set_ceiling(struct session *s, double ceiling_us, const char *source)
 /* The share is of the whole phase, so that a baseline which was cut short must still be long. */
 static bool end_baseline(struct session *s, struct error *why)
 {
-	double valid_share = (double)s->scale.valid_ticks * TICK_NS / current_phase(s)->duration_ns;
+	double valid_share =
+		(double)s->baseline.valid_ticks * TICK_NS / current_phase(s)->duration_ns;
 
-	s->has_floor = valid_share >= s->protocol->scale.min_valid_share;
+	s->baseline.ended = true;
+	s->has_floor =
+		valid_share >= s->protocol->scale.min_valid_share && !isnan(s->status.floor_us);
 	if (!s->has_floor) {
 		s->status.floor_us = s->status.level = NAN;
 		return fail(why,
@@ -86,17 +105,19 @@ static bool end_baseline(struct session *s, struct error *why)
 
 static bool end_calibration(struct session *s, struct error *why)
 {
-	double rise_us = s->scale.peak_us - s->status.floor_us;
+	double rise_us = s->calibration.peak_us - s->status.floor_us;
 	char source[80];
 
-	if (!s->scale.peak_suds)
+	s->calibration.ended = true;
+	if (!s->calibration.peak_suds)
 		return fail(why,
 			    "Calibration got no rating of %d or more with a valid signal. "
 			    "Repeat it, set a ceiling, or resume with the present one.",
 			    LOWEST_CALIBRATING_SUDS);
-	TEXT_SET(source, "from a peak of %.3f uS at SUDs %d", s->scale.peak_us, s->scale.peak_suds);
+	TEXT_SET(source, "from a peak of %.3f uS at SUDs %d", s->calibration.peak_us,
+		 s->calibration.peak_suds);
 	scale_set_ceiling(s,
-			  fmin(s->status.floor_us + rise_us * MAX_SUDS / s->scale.peak_suds,
+			  fmin(s->status.floor_us + rise_us * MAX_SUDS / s->calibration.peak_suds,
 			       s->protocol->signal.max_us),
 			  source);
 	return true;
@@ -105,7 +126,9 @@ static bool end_calibration(struct session *s, struct error *why)
 /* A span that is too narrow is told now, rather than at the end of the next relax phase. */
 bool scale_end_phase(struct session *s, struct error *why)
 {
-	if (current_phase(s)->kind == PHASE_CALIBRATION)
+	if (current_phase(s)->kind == PHASE_CALIBRATION && !s->calibration.ended)
 		return end_calibration(s, why) && scale_is_usable(s, why);
-	return !current_phase(s)->baseline || (end_baseline(s, why) && scale_is_usable(s, why));
+	if (current_phase(s)->baseline && !s->baseline.ended)
+		return end_baseline(s, why) && scale_is_usable(s, why);
+	return true;
 }

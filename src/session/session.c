@@ -17,6 +17,7 @@ const char *const input_names[] = { [INPUT_BLOCK] = "block",
 				    [INPUT_DISK] = "disk",
 				    [INPUT_CHECKED] = "checked",
 				    [INPUT_WISH] = "wish",
+				    [INPUT_SHUTDOWN] = "shutdown",
 				    [0] = REQUESTS(REQUEST_NAME) };
 
 struct session *session_new(const struct session_plan *plan, const struct effects *effects)
@@ -207,6 +208,10 @@ static void take_report(struct session *s, const struct input *input)
 	case INPUT_CHECKED:
 		if (input->value >= 0 && input->value < CHECK_COUNT)
 			preflight_pass(s, (enum check)input->value);
+		break;
+	case INPUT_SHUTDOWN:
+		if (is_under_way(s))
+			guard_pause(s, CAUSE_SHUTDOWN, "The engine was told to quit.");
 		break;
 	default:
 		take_wish(s, input->text);

@@ -42,10 +42,11 @@ enum input_kind {
 	INPUT_OVERDUE,	 /* the last show has waited too long for its acknowledgement */
 	INPUT_SLIDER,	 /* value: SUDs */
 	INPUT_PARTICIPANT_STOP,
-	INPUT_WATCHED, /* value: whether a console is live; true at first */
-	INPUT_DISK,    /* value: whether the recording is being written; text: why not */
-	INPUT_CHECKED, /* value: an enum check that passed outside the session */
-	INPUT_WISH,    /* text: the digits of the spider that a lab's program asks for */
+	INPUT_WATCHED,	/* value: whether a console is live; true at first */
+	INPUT_DISK,	/* value: whether the recording is being written; text: why not */
+	INPUT_CHECKED,	/* value: an enum check that passed outside the session */
+	INPUT_WISH,	/* text: the digits of the spider that a lab's program asks for */
+	INPUT_SHUTDOWN, /* the engine is about to go */
 	INPUT_COUNT,
 };
 extern const char *const input_names[INPUT_COUNT];
@@ -70,6 +71,7 @@ struct show {
  */
 struct effects {
 	void *context;
+	/* Also called when the host is down, in case a last word still gets through. */
 	void (*show)(void *context, const struct show *show);
 	void (*second)(void *context, const struct second *second);
 	void (*step)(void *context, const struct step *step);

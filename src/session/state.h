@@ -52,9 +52,14 @@ struct session {
 	} second;
 	struct {
 		int valid_ticks;
+		double settled_us, older_us, newer_us; /* the lowest SCL, by how long ago it came */
+		bool ended;
+	} baseline;
+	struct {
 		double peak_us;
 		int peak_suds;
-	} scale;
+		bool ended;
+	} calibration;
 	struct {
 		int64_t until_ns;
 		double trough_us;

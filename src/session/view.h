@@ -4,7 +4,9 @@
 #include "src/base/memory.h"
 #include "src/session/records.h"
 
+/* Rows are added with times on the engine's clock, and kept counting from the origin. */
 struct history {
+	int64_t origin_ns;
 	ARRAY(struct second) seconds;
 	ARRAY(struct step) steps;
 	ARRAY(struct event) events;
@@ -14,7 +16,7 @@ void history_add_second(struct history *history, const struct second *second);
 /* Replaces the step of the same index, if there is one. */
 void history_add_step(struct history *history, const struct step *step);
 void history_add_event(struct history *history, const struct event *event);
-/* Makes every time count from `origin_ns`. */
+/* Moves the origin, for the rows that are there and those to come. */
 void history_rebase(struct history *history, int64_t origin_ns);
 void history_clear(struct history *history);
 
@@ -38,6 +40,9 @@ struct device_health {
 	bool good;
 	char detail[DETAIL_SIZE]; /* when not good: the cause and the mend */
 };
+
+/* `detail` may be NULL. */
+void device_health_set(struct device_health *health, bool good, const char *detail);
 
 struct health {
 	struct device_health sensor, host, disk;

@@ -1,0 +1,148 @@
+#include "src/record/store.h"
+
+#include "src/base/files.h"
+#include "src/record/recording.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <unistd.h>
+
+struct store {
+	sqlite3 *db;
+	const struct protocol *protocol;
+	sqlite3_stmt *inserts[ENTRY_KINDS], *progress;
+};
+
+static const struct {
+	const char *sql; /* or the table's name, when there are fields */
+	const struct record_field *fields;
+} tables[ENTRY_KINDS] = {
+	[ENTRY_SAMPLES] = { "INSERT INTO samples VALUES (?, ?)", NULL },
+	[ENTRY_BLOCK] = { "INSERT INTO blocks VALUES (?, ?, ?, ?, ?, ?)", NULL },
+	[ENTRY_INPUT] = { "INSERT INTO inputs VALUES (?, ?, ?, ?, ?)", NULL },
+	[ENTRY_SECOND] = { "seconds", second_fields },
+	[ENTRY_STEP] = { "steps", step_fields },
+	[ENTRY_EVENT] = { "events", event_fields },
+};
+
+static bool write_header(const char *path, const struct protocol *protocol,
+			 const struct identity *identity, struct error *err)
+{
+	sqlite3 *db = database_open(path, &recording_format, DATABASE_CREATE, err);
+	sqlite3_stmt *insert = db ? row_prepare_insert(db, "identity", identity_fields, err) : NULL;
+	bool ok = insert && database_execute(db, "BEGIN", err) &&
+		  row_insert(insert, identity_fields, identity, protocol, err) &&
+		  database_run(db, err, "INSERT INTO protocol VALUES (?, ?)", "tt",
+			       protocol->file->text, protocol->sha256) &&
+		  database_run(db, err, "INSERT INTO progress VALUES (NULL, 0, ?)", "t",
+			       outcome_names[OUTCOME_INTERRUPTED]) &&
+		  database_execute(db, "COMMIT", err);
+
+	sqlite3_finalize(insert);
+	sqlite3_close(db);
+	return ok;
+}
+
+/* The study's lock keeps a rival from making the file between the test and the rename. */
+static bool create_file(const char *path, const struct protocol *protocol,
+			const struct identity *identity, struct error *err)
+{
+	if (file_exists(path))
+		return fail(
+			err,
+			"%s is already there, and a recording is never overwritten; move it away",
+			path);
+	char *draft = xasprintf("%s.new", path);
+
+	unlink(draft);
+	bool ok = write_header(draft, protocol, identity, err) &&
+		  (rename(draft, path) == 0 ||
+		   fail(err, "cannot make %s: %s", path, strerror(errno))) &&
+		  file_sync_entry(path, err);
+
+	unlink(draft);
+	free(draft);
+	return ok;
+}
+
+static bool prepare(struct store *store, struct error *err)
+{
+	for (int kind = 0; kind < ENTRY_KINDS; kind++) {
+		store->inserts[kind] =
+			tables[kind].fields ? row_prepare_insert(store->db, tables[kind].sql,
+								 tables[kind].fields, err)
+					    : database_query(store->db, err, tables[kind].sql, "");
+		if (!store->inserts[kind])
+			return false;
+	}
+	store->progress = database_query(
+		store->db, err, "UPDATE progress SET origin_ns = ?, until_ns = ?, outcome = ?", "");
+	return store->progress;
+}
+
+struct store *store_create(const char *path, const struct protocol *protocol,
+			   const struct identity *identity, struct error *err)
+{
+	struct store *store = xcalloc(1, sizeof *store);
+
+	store->protocol = protocol;
+	/* Rows are only appended, so a larger cache would just fill with pages never read again. */
+	if (create_file(path, protocol, identity, err) &&
+	    (store->db = database_open(path, &recording_format, DATABASE_OPEN, err)) &&
+	    database_execute(store->db, "PRAGMA journal_mode = WAL; PRAGMA cache_size = 64", err) &&
+	    prepare(store, err))
+		return store;
+	store_close(store);
+	return NULL;
+}
+
+static bool insert_entry(struct store *store, const struct entry *entry, struct error *err)
+{
+	sqlite3_stmt *insert = store->inserts[entry->kind];
+	const struct stored_input *input = (const void *)entry->bytes;
+
+	switch (entry->kind) {
+	case ENTRY_SAMPLES:
+		return database_rerun(insert, err, "lb", sample_unpack(entry->bytes).time_ns,
+				      entry->bytes, entry->size);
+	case ENTRY_BLOCK:
+		return database_rerun(insert, err, "llldii", input->seq, input->arrived_ns,
+				      input->block.time_ns, input->block.eda_us, input->block.count,
+				      (int)input->block.flags);
+	case ENTRY_INPUT:
+		return database_rerun(insert, err, "lltlt", input->seq, input->arrived_ns,
+				      input_names[input->kind], input->value, input->text);
+	default:
+		return row_insert(insert, tables[entry->kind].fields, entry->bytes, store->protocol,
+				  err);
+	}
+}
+
+bool store_commit(struct store *store, const struct entry *entries, const struct progress *progress,
+		  struct error *err)
+{
+	bool ok = database_execute(store->db, "BEGIN IMMEDIATE", err);
+
+	for (; ok && entries; entries = entries->next)
+		ok = insert_entry(store, entries, err);
+	if (ok &&
+	    database_rerun(store->progress, err, "llt", progress->origin_ns, progress->until_ns,
+			   outcome_names[progress->outcome]) &&
+	    database_execute(store->db, "COMMIT", err))
+		return true;
+	sqlite3_exec(store->db, "ROLLBACK", NULL, NULL, NULL);
+	return false;
+}
+
+void store_close(struct store *store)
+{
+	for (int kind = 0; kind < ENTRY_KINDS; kind++)
+		sqlite3_finalize(store->inserts[kind]);
+	sqlite3_finalize(store->progress);
+	/* A single file copies safely and opens on a read-only disk. With a reader attached it
+	 * stays WAL. */
+	if (store->db && sqlite3_busy_timeout(store->db, 0) == SQLITE_OK)
+		sqlite3_exec(store->db, "PRAGMA journal_mode = DELETE", NULL, NULL, NULL);
+	sqlite3_close(store->db);
+	free(store);
+}
