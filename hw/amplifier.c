@@ -38,17 +38,11 @@ struct amplifier {
 	struct error trouble; /* as last told */
 };
 
-static void tell(const struct sensor_sink *sink, enum sensor_notice notice, const char *detail)
-{
-	if (sink->notice)
-		sink->notice(sink->context, notice, detail);
-}
-
 static void tell_lost(struct amplifier *amp, const struct error *err,
 		      const struct sensor_sink *sink)
 {
 	if (strcmp(amp->trouble.message, err->message) != 0)
-		tell(sink, SENSOR_LOST, err->message);
+		sink->notice(sink->context, SENSOR_LOST, err->message);
 	amp->trouble = *err;
 	amp->streaming = false;
 	amp->broken = amp->ever_streamed;
@@ -111,7 +105,7 @@ void amplifier_close(struct amplifier *amp)
 {
 	if (!amp)
 		return;
-	if (amp->port && port_is_connected(amp->port) && amp->driver->handshake)
+	if (amp->port && port_is_connected(amp->port) && amp->driver->has_handshake)
 		port_write(amp->port, &amp->driver->stop_command, 1);
 	port_free(amp->port);
 	free(amp->out.frames.items);
@@ -153,7 +147,7 @@ static void tell_garbage(struct amplifier *amp, const struct sensor_sink *sink)
 
 	if (amp->out.garbage && is_due(amp, &amp->next_complaint_ns)) {
 		describe_garbage(amp, &err);
-		tell(sink, SENSOR_GARBAGE, err.message);
+		sink->notice(sink->context, SENSOR_GARBAGE, err.message);
 	}
 	amp->out.garbage = 0;
 }
@@ -172,9 +166,8 @@ static void give_up(struct amplifier *amp, const struct sensor_sink *sink)
 		fail(&err, "no data from %s; %s", amp->spec->target, amp->driver->silence_mend);
 	tell_lost(amp, &err, sink);
 
-	/* A half line from before the silence must not be joined to what follows it. */
 	restart_driver(amp);
-	if (amp->driver->handshake)
+	if (amp->driver->has_handshake)
 		clock_fit_restart(&amp->fit);
 }
 
@@ -199,7 +192,7 @@ static void tell_connected(struct amplifier *amp, const struct sensor_sink *sink
 	char detail[sizeof amp->trouble.message];
 
 	TEXT_SET(detail, "%s:%s by %s", amp->driver->name, amp->spec->target, amplifier_route(amp));
-	tell(sink, SENSOR_CONNECTED, detail);
+	sink->notice(sink->context, SENSOR_CONNECTED, detail);
 	amp->streaming = amp->ever_streamed = true;
 	*amp->trouble.message = '\0';
 }
@@ -212,7 +205,7 @@ static void tell_gap(struct amplifier *amp, int64_t lost, const struct sensor_si
 		TEXT_SET(detail, "samples were lost (%jd); check the lead or the radio link",
 			 (intmax_t)lost);
 	if (is_due(amp, &amp->next_gap_ns))
-		tell(sink, SENSOR_GAP, detail);
+		sink->notice(sink->context, SENSOR_GAP, detail);
 }
 
 static void deliver(struct amplifier *amp, double speed, const struct sensor_sink *sink)
@@ -246,11 +239,10 @@ static void deliver(struct amplifier *amp, double speed, const struct sensor_sin
 	}
 }
 
-static void shake_hands(struct amplifier *amp)
+static void advance_driver(struct amplifier *amp)
 {
 	amp->out.command_size = 0;
-	if (amp->driver->handshake)
-		amp->driver->handshake(amp->state, amp->spec, amp->now_ns, &amp->out);
+	amp->driver->advance(amp->state, amp->spec, amp->now_ns, &amp->out);
 	if (amp->out.command_size)
 		port_write(amp->port, amp->out.command, amp->out.command_size);
 }
@@ -274,7 +266,7 @@ static void drain_port(struct amplifier *amp, double speed, const struct sensor_
 	else if (amp->now_ns >= amp->give_up_ns)
 		give_up(amp, sink);
 	else
-		shake_hands(amp);
+		advance_driver(amp);
 }
 
 void amplifier_drain(struct amplifier *amp, int64_t now_ns, double speed,

@@ -34,11 +34,12 @@ struct driver {
 	/* Accepts any fragment; regains alignment after noise and counts what was lost. */
 	void (*decode)(void *state, const struct spec *spec, const uint8_t *bytes, size_t size,
 		       struct driver_output *out);
-	/* Optional. Called after each batch of bytes, it gives the next command once that is due.
+	/* Called after each batch of bytes, also an empty one. It gives a command once that is due.
 	 */
-	void (*handshake)(void *state, const struct spec *spec, int64_t now_ns,
-			  struct driver_output *out);
-	uint8_t stop_command; /* of a driver with a handshake */
+	void (*advance)(void *state, const struct spec *spec, int64_t now_ns,
+			struct driver_output *out);
+	bool has_handshake;
+	uint8_t stop_command; /* if it has */
 };
 
 extern const struct driver lines_driver, tcp_driver, grove_driver, bitalino_driver, shimmer_driver;

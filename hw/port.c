@@ -143,6 +143,11 @@ static bool fail_to_open(const struct port *port, int cause, struct error *err)
 		return fail_busy(port, err);
 	if (cause == EACCES || cause == EPERM)
 		return fail_forbidden(port, err);
+	if (cause == ENOENT && strncmp(path, "/dev/pts/", strlen("/dev/pts/")) == 0)
+		return fail(err,
+			    "there is no port %s; a pty does not come back under its old name, "
+			    "so name a link to it, as \"spiderlab emulate --link\" keeps",
+			    path);
 	if (cause == ENOENT)
 		return fail(
 			err,

@@ -1,6 +1,7 @@
 #include "hw/sensor.h"
 
 #include "hw/amplifier.h"
+#include "src/import/import.h"
 
 struct sensor {
 	struct spec spec;
@@ -13,6 +14,11 @@ struct sensor {
 		void *context;
 		int64_t count;
 	} sim;
+	struct {
+		struct import *import;
+		struct sample next;
+		bool ended;
+	} file;
 };
 
 bool sensor_check(const char *spec, struct error *err)
@@ -20,6 +26,25 @@ bool sensor_check(const char *spec, struct error *err)
 	struct spec parsed;
 
 	return spec_parse(&parsed, spec, err);
+}
+
+static bool open_file(struct sensor *sensor, struct error *err)
+{
+	const struct spec *spec = &sensor->spec;
+	struct import_options options = { .rate_hz = spec->rate_hz,
+					  .column = *spec->column ? spec->column : NULL,
+					  .unit = *spec->unit ? spec->unit : NULL,
+					  .prefix = "," };
+	struct import *import = sensor->file.import = import_open(spec->target, &options, err);
+
+	if (!import)
+		return false;
+	sensor->info.route = "file";
+	sensor->info.rate_hz = import_info(import)->rate_hz;
+	sensor->info.formula = import_info(import)->formula;
+	if (import_next(import, &sensor->file.next))
+		return true;
+	return import_ok(import, err) && reject(err, "%s holds no samples", spec->target);
 }
 
 static bool open_source(struct sensor *sensor, struct error *err)
@@ -36,7 +61,7 @@ static bool open_source(struct sensor *sensor, struct error *err)
 		info->route = "sim";
 		return true;
 	case SPEC_FILE:
-		return fail(err, "this build cannot play recordings");
+		return open_file(sensor, err);
 	case SPEC_AMPLIFIER:
 		sensor->amplifier = amplifier_open(spec, err);
 		info->route = sensor->amplifier ? amplifier_route(sensor->amplifier) : NULL;
@@ -61,6 +86,8 @@ void sensor_close(struct sensor *sensor)
 	if (!sensor)
 		return;
 	amplifier_close(sensor->amplifier);
+	if (sensor->file.import)
+		import_close(sensor->file.import);
 	free(sensor);
 }
 
@@ -97,14 +124,32 @@ static void drain_sim(struct sensor *sensor, int64_t now_ns, const struct sensor
 	}
 }
 
+static void drain_file(struct sensor *sensor, int64_t now_ns, const struct sensor_sink *sink)
+{
+	struct error err;
+
+	while (!sensor->file.ended && sensor->file.next.time_ns <= now_ns) {
+		sink->sample(sink->context, &sensor->file.next);
+		sensor->file.ended = !import_next(sensor->file.import, &sensor->file.next);
+		if (sensor->file.ended)
+			sink->notice(sink->context, SENSOR_ENDED,
+				     import_ok(sensor->file.import, &err)
+					     ? "the recording has ended"
+					     : err.message);
+	}
+}
+
 void sensor_drain(struct sensor *sensor, int64_t now_ns, const struct sensor_sink *sink)
 {
 	if (sensor->amplifier) {
 		amplifier_drain(sensor->amplifier, now_ns, sensor->speed, sink);
 		return;
 	}
-	if (!sensor->announced && sink->notice)
+	if (!sensor->announced)
 		sink->notice(sink->context, SENSOR_CONNECTED, sensor->info.route);
 	sensor->announced = true;
-	drain_sim(sensor, now_ns, sink);
+	if (sensor->file.import)
+		drain_file(sensor, now_ns, sink);
+	else
+		drain_sim(sensor, now_ns, sink);
 }

@@ -14,7 +14,7 @@ enum sensor_notice {
 		      */
 	SENSOR_GAP,  /* samples were lost */
 	SENSOR_GARBAGE, /* bytes that are not the format; told at most once a second */
-	SENSOR_ENDED,	/* the end of a file */
+	SENSOR_ENDED,	/* the end of a file, or why no more of it can be read */
 };
 
 struct sensor_sink {

@@ -2,6 +2,7 @@
 
 #include "hw/driver.h"
 #include "src/base/text.h"
+#include "src/import/import.h"
 
 #include <string.h>
 #include <strings.h>
@@ -31,6 +32,10 @@ static const struct key {
 	{ "cal", SPEC_CAL, offsetof(struct spec, cal), "the reading with the electrodes off",
 	  .min = 1, .max = 65535 },
 	{ "bits", SPEC_BITS, offsetof(struct spec, bits), "from 8 to 16", .min = 8, .max = 16 },
+	{ "rate", SPEC_FILE_RATE, offsetof(struct spec, rate_hz),
+	  "the recording's samples a second", .min = IMPORT_MIN_RATE_HZ,
+	  .max = IMPORT_MAX_RATE_HZ },
+	{ "unit", SPEC_UNIT, offsetof(struct spec, unit), .wanted = "a unit, such as uS or kOhm" },
 	{ "column", SPEC_COLUMN, offsetof(struct spec, column), .wanted = "a column's name" },
 };
 
@@ -51,15 +56,15 @@ static bool read_value(struct spec *spec, const struct key *key, const char *val
 	void *field = (char *)spec + key->offset;
 	double number;
 
-	if (key->bit == SPEC_COLUMN) {
-		TEXT_SET(spec->column, "%s", value);
-		return *value && strlen(value) < sizeof spec->column;
-	}
 	if (key->words[0])
 		return read_word(key, value, field);
+	if (!key->max) {
+		text_format(field, SPEC_TEXT_SIZE, "%s", value);
+		return *value && strlen(value) < SPEC_TEXT_SIZE;
+	}
 	if (!text_to_number(value, &number) || number < key->min || number > key->max)
 		return false;
-	if (key->bit == SPEC_RATE)
+	if (field == &spec->rate_hz)
 		return (spec->rate_hz = number) > 0;
 	return (*(int *)field = (int)number) == number;
 }
@@ -131,6 +136,10 @@ static bool read_kind(struct spec *spec, const char *name, struct error *err)
 				       .bits = 10 };
 		return true;
 	}
+	if (strcasecmp(name, "biopac") == 0)
+		return reject(err,
+			      "BIOPAC units have no serial protocol; run bridges/biopac.py from "
+			      "spiderlab's data folder, and use tcp:127.0.0.1:7490");
 	if (strchr(name, '/'))
 		return reject(err, "put its kind before the path, as in lines:%s; %s", name,
 			      suggestion_text(&suggestion));
@@ -160,8 +169,10 @@ static bool parse_in_place(struct spec *spec, char *text, struct error *err)
 		return false;
 	TEXT_SET(spec->target, "%s", target ? target : "");
 
-	unsigned allowed = SPEC_RATE | (spec->kind == SPEC_FILE ? SPEC_COLUMN : 0) |
-			   (spec->driver ? spec->driver->keys : 0);
+	unsigned allowed = spec->kind == SPEC_FILE
+				   ? SPEC_FILE_RATE | SPEC_COLUMN | SPEC_UNIT
+				   : SPEC_RATE | (spec->driver ? spec->driver->keys : 0);
+
 	while (setting) {
 		char *next = cut_at_setting(setting);
 

@@ -6,6 +6,7 @@
 #include <limits.h>
 
 #define MAX_RATE_HZ 2000
+#define SPEC_TEXT_SIZE 128
 
 enum spec_key {
 	SPEC_RATE = 1 << 0,
@@ -15,7 +16,9 @@ enum spec_key {
 	SPEC_RANGE = 1 << 4,
 	SPEC_CAL = 1 << 5,
 	SPEC_BITS = 1 << 6,
-	SPEC_COLUMN = 1 << 7,
+	SPEC_FILE_RATE = 1 << 7,
+	SPEC_COLUMN = 1 << 8,
+	SPEC_UNIT = 1 << 9,
 };
 
 enum spec_kind {
@@ -33,11 +36,11 @@ struct spec {
 	unsigned given;		     /* the keys that the user wrote */
 	double rate_hz;		     /* 0 if not known */
 	int baud;
-	int channel, formula; /* BITalino: 0 is A1; 0 is A */
-	int range;	      /* Shimmer */
-	int cal, bits;	      /* Grove */
-	char column[128];
-	char formula_text[128];
+	int channel, formula;				   /* BITalino: 0 is A1; 0 is A */
+	int range;					   /* Shimmer */
+	int cal, bits;					   /* Grove */
+	char column[SPEC_TEXT_SIZE], unit[SPEC_TEXT_SIZE]; /* of a file */
+	char formula_text[SPEC_TEXT_SIZE];
 };
 
 /* Settings that were left out take their defaults. */

@@ -9,6 +9,8 @@ libspiderlab_a_SOURCES += \
 	hw/port.h \
 	hw/ports.c \
 	hw/ports.h \
+	hw/probe.c \
+	hw/probe.h \
 	hw/sensor.c \
 	hw/sensor.h \
 	hw/spec.c \
@@ -29,15 +31,20 @@ libspiderlab_a_SOURCES += \
 	hw/emulator/faults.h \
 	hw/emulator/outlet.c \
 	hw/emulator/outlet.h \
-	hw/emulator/shimmer_device.c
+	hw/emulator/shimmer_device.c \
+	ui/monitor.c \
+	ui/monitor.h
 
 spiderlab_SOURCES += \
 	src/cli/emulate.c \
+	src/cli/monitor.c \
 	src/cli/ports.c
 
-libsupport_a_SOURCES +=
-
-SUITES +=
+SUITES += \
+	tests/hw/clock_fit_test \
+	tests/hw/commands_test \
+	tests/hw/drivers_test \
+	tests/hw/sensor_test
 
 # Without CFLAGS, so that it can be preloaded into a program with or without sanitizers.
 tests/ptyshim.so: tests/hw/ptyshim.c
@@ -47,5 +54,12 @@ tests/ptyshim.so: tests/hw/ptyshim.c
 check_DATA += tests/ptyshim.so
 CLEANFILES += tests/ptyshim.so
 EXTRA_DIST += \
-	tests/hw/ptyshim.c
+	tests/hw/acqknowledge.py \
+	tests/hw/ptyshim.c \
+	tests/fuzz/decoders.c \
+	tests/fuzz/decoders \
+	tests/fuzz/sensor_spec.c \
+	tests/fuzz/sensor_spec
 
+bridgedir = $(pkgdatadir)/bridges
+dist_bridge_SCRIPTS = share/bridges/biopac.py

@@ -219,6 +219,7 @@ const struct driver bitalino_driver = {
 	.state_size = sizeof(struct bitalino),
 	.configure = configure,
 	.decode = decode,
-	.handshake = handshake,
+	.advance = handshake,
+	.has_handshake = true,
 	.stop_command = BITALINO_STOP,
 };

@@ -293,6 +293,7 @@ const struct driver shimmer_driver = {
 	.state_size = sizeof(struct shimmer),
 	.configure = configure,
 	.decode = decode,
-	.handshake = handshake,
+	.advance = handshake,
+	.has_handshake = true,
 	.stop_command = SHIMMER_STOP,
 };

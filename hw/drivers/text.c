@@ -4,11 +4,14 @@
 
 #include <string.h>
 
+#define HALF_LINE_NS (1500 * MILLISECOND_NS)
 #define GROVE_RESISTOR_OHMS 10000.0
 
 struct line {
 	bool aligned; /* a line end has passed; before it, the tail of 300 would read as 0 */
 	size_t length;
+	bool active;
+	int64_t active_ns;
 	char text[64];
 };
 
@@ -33,6 +36,7 @@ static void end_line(struct line *line, const struct spec *spec, line_reader *re
 static void decode_lines(struct line *line, const struct spec *spec, const uint8_t *bytes,
 			 size_t size, line_reader *read, struct driver_output *out)
 {
+	line->active |= size > 0;
 	for (size_t i = 0; i < size; i++) {
 		if (bytes[i] == '\n' || bytes[i] == '\r') {
 			if (line->aligned && line->length)
@@ -46,6 +50,21 @@ static void decode_lines(struct line *line, const struct spec *spec, const uint8
 			out->garbage++;
 		}
 	}
+}
+
+/* A sender that broke off after "1" and began again with "5.2" has not measured 15.2. */
+static void expire_half_line(void *state, const struct spec *spec, int64_t now_ns,
+			     struct driver_output *out)
+{
+	struct line *line = state;
+
+	(void)spec;
+	(void)out;
+	if (line->active)
+		line->active_ns = now_ns;
+	else if (line->length && now_ns - line->active_ns > HALF_LINE_NS)
+		line->aligned = false;
+	line->active = false;
 }
 
 static bool read_microsiemens(const char *text, const struct spec *spec, struct frame *frame)
@@ -93,15 +112,6 @@ static void lines_decode(void *state, const struct spec *spec, const uint8_t *by
 	decode_lines(state, spec, bytes, size, read_microsiemens, out);
 }
 
-static void tcp_decode(void *state, const struct spec *spec, const uint8_t *bytes, size_t size,
-		       struct driver_output *out)
-{
-	struct line *line = state;
-
-	line->aligned = true; /* a connection begins with a whole line */
-	decode_lines(line, spec, bytes, size, read_microsiemens, out);
-}
-
 static void grove_decode(void *state, const struct spec *spec, const uint8_t *bytes, size_t size,
 			 struct driver_output *out)
 {
@@ -116,6 +126,7 @@ const struct driver lines_driver = {
 	.baud = 115200,
 	.state_size = sizeof(struct line),
 	.decode = lines_decode,
+	.advance = expire_half_line,
 };
 
 const struct driver tcp_driver = {
@@ -123,7 +134,8 @@ const struct driver tcp_driver = {
 	.expects = "one decimal number a line",
 	.silence_mend = "check that the bridge is acquiring and flushes each line",
 	.state_size = sizeof(struct line),
-	.decode = tcp_decode,
+	.decode = lines_decode,
+	.advance = expire_half_line,
 };
 
 const struct driver grove_driver = {
@@ -135,4 +147,5 @@ const struct driver grove_driver = {
 	.state_size = sizeof(struct line),
 	.configure = grove_configure,
 	.decode = grove_decode,
+	.advance = expire_half_line,
 };

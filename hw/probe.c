@@ -1,0 +1,143 @@
+#include "hw/probe.h"
+
+#include "src/base/rng.h"
+#include "src/base/text.h"
+#include "src/sim/participant.h"
+
+#include <string.h>
+
+/* A burst can bring samples this old, and they belong in the block that is still open. */
+#define LATE_NS SECOND_NS
+#define GARBAGE_SHOWN_NS (3 * SECOND_NS)
+/* The trace joins blocks this far apart, as those of a 1 Hz sensor are. */
+#define JOINED_BLOCKS 12
+
+static double person_eda_us(void *person, int64_t now_ns)
+{
+	return participant_eda_us(person, now_ns);
+}
+
+static bool seat_person(struct probe *probe, struct error *err)
+{
+	const char *profile = sensor_info(probe->sensor)->profile;
+
+	if (!profile)
+		return true;
+	probe->person = participant_new(profile, &paper_attributes, rng_fresh_seed(), err);
+	sensor_set_source(probe->sensor, person_eda_us, probe->person);
+	return probe->person;
+}
+
+struct probe *probe_open(const char *spec, const struct signal_rules *rules, struct error *err)
+{
+	struct probe *probe = xcalloc(1, sizeof *probe);
+
+	probe->sensor = sensor_open(spec, err);
+	if (!probe->sensor || !seat_person(probe, err)) {
+		probe_close(probe);
+		return NULL;
+	}
+	probe->opened_ns = clock_now_ns();
+	probe->last = (struct sample){ .raw = NAN, .eda_us = NAN };
+	probe->tracker = tracker_new(rules, sensor_info(probe->sensor)->rate_hz);
+	probe->reading = tracker_read(probe->tracker, 0);
+	return probe;
+}
+
+void probe_close(struct probe *probe)
+{
+	if (!probe)
+		return;
+	sensor_close(probe->sensor);
+	if (probe->person)
+		participant_free(probe->person);
+	tracker_free(probe->tracker);
+	free(probe);
+}
+
+static void extend_trace(struct probe *probe, int64_t end, double eda_us)
+{
+	const int half = PROBE_TRACE_POINTS / 2;
+
+	while (probe->trace_end < end) {
+		if (probe->trace_end - probe->trace_first == PROBE_TRACE_POINTS) {
+			memmove(probe->trace_us, probe->trace_us + half, half * sizeof(double));
+			probe->trace_first += half;
+		}
+		probe->trace_us[probe->trace_end++ - probe->trace_first] = eda_us;
+	}
+}
+
+static void take_block(struct probe *probe, const struct block *block)
+{
+	int64_t index = block->time_ns / BLOCK_NS;
+
+	if (index - probe->trace_end > JOINED_BLOCKS)
+		extend_trace(probe, index, NAN);
+	extend_trace(probe, index + 1, block->eda_us);
+	tracker_add(probe->tracker, block);
+}
+
+static void take_sample(void *context, const struct sample *sample)
+{
+	struct probe *probe = context;
+	struct block block;
+
+	probe->last = *sample;
+	probe->samples++;
+	probe->gaps += (sample->flags & SAMPLE_AFTER_GAP) != 0;
+	if (blocker_add(&probe->blocker, sample, &block))
+		take_block(probe, &block);
+}
+
+static void take_notice(void *context, enum sensor_notice notice, const char *detail)
+{
+	struct probe *probe = context;
+
+	if (notice == SENSOR_GARBAGE) {
+		TEXT_SET(probe->garbage, "%s", detail);
+		text_make_printable(probe->garbage);
+		probe->garbage_ns = probe->now_ns;
+	} else if (notice != SENSOR_GAP) {
+		TEXT_SET(probe->lost, "%s", notice == SENSOR_CONNECTED ? "" : detail);
+		text_make_printable(probe->lost);
+		probe->ended = notice == SENSOR_ENDED;
+	}
+}
+
+void probe_update(struct probe *probe)
+{
+	struct block block;
+
+	probe->now_ns = clock_now_ns() - probe->opened_ns;
+	sensor_drain(probe->sensor, probe->now_ns,
+		     &(struct sensor_sink){ probe, take_sample, take_notice });
+	if (blocker_flush(&probe->blocker, probe->now_ns - LATE_NS, &block))
+		take_block(probe, &block);
+	probe->reading = tracker_read(probe->tracker, probe->now_ns);
+	if (probe->reading.fault == SIGNAL_SILENT && !probe->ended)
+		extend_trace(probe, (probe->now_ns - LATE_NS) / BLOCK_NS, NAN);
+	if (probe->now_ns - probe->garbage_ns > GARBAGE_SHOWN_NS)
+		*probe->garbage = '\0';
+}
+
+struct verdict probe_verdict(const struct probe *probe)
+{
+	enum signal_fault fault = probe->reading.fault;
+	const struct signal_fault_text *text = &signal_faults[fault];
+
+	if (probe->ended)
+		return (struct verdict){ PROBE_DOUBTFUL, "ended", "no more samples", probe->lost };
+	if (*probe->lost)
+		return (struct verdict){ PROBE_BAD, "lost", "the sensor is lost", probe->lost };
+	if (*probe->garbage && (fault == SIGNAL_SILENT || fault == SIGNAL_GOOD))
+		return (struct verdict){ fault == SIGNAL_GOOD ? PROBE_DOUBTFUL : PROBE_BAD,
+					 "garbage", "unreadable data", probe->garbage };
+	if (fault == SIGNAL_SILENT && isnan(probe->reading.scl_us))
+		return (struct verdict){ PROBE_DOUBTFUL, "waiting", "waiting for the signal", "" };
+	if (fault == SIGNAL_GOOD && probe->reading.stuck_warning)
+		return (struct verdict){ PROBE_DOUBTFUL, "unchanging", "the signal has not changed",
+					 signal_faults[SIGNAL_STUCK].mend };
+	return (struct verdict){ fault == SIGNAL_GOOD ? PROBE_GOOD : PROBE_BAD, text->name,
+				 text->description, text->mend };
+}

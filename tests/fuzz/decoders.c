@@ -1,0 +1,68 @@
+/* The first byte picks the driver, and whether its handshake is over when the rest arrives. */
+#include "hw/driver.h"
+#include "hw/emulator/device.h"
+
+#include <assert.h>
+
+#define CHUNK 7
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static void shake_hands(void *state, const struct spec *spec, int64_t *now_ns,
+			struct driver_output *out)
+{
+	out->command_size = 0;
+	spec->driver->advance(state, spec, *now_ns += 100 * MILLISECOND_NS, out);
+}
+
+static void start_streaming(void *state, const struct spec *spec, struct device *device,
+			    int64_t *now_ns, struct driver_output *out)
+{
+	while (!device->streaming) {
+		shake_hands(state, spec, now_ns, out);
+		for (size_t i = 0; i < out->command_size; i++)
+			device->kind->receive(device, out->command[i]);
+		spec->driver->decode(state, spec, device->output.items, device->output.count, out);
+		device->output.count = 0;
+	}
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	static const char *const specs[] = {
+		"lines:x",    "grove:x",   "tcp:x:1",
+		"bitalino:x", "shimmer:x", "shimmer:x,range=1,rate=1"
+	};
+	struct driver_output out = { 0 };
+	struct device device;
+	struct spec spec;
+	struct error err;
+	int64_t now_ns = 0;
+
+	if (!size || !spec_parse(&spec, specs[data[0] / 2 % COUNT_OF(specs)], &err))
+		return 0;
+	void *state = xcalloc(1, spec.driver->state_size);
+
+	device_init(&device, device_kind_find(spec.driver->name, &err), 0, 0);
+	if (data[0] % 2)
+		start_streaming(state, &spec, &device, &now_ns, &out);
+	for (size_t i = 1; i < size; i++) {
+		spec.driver->decode(state, &spec, data + i, 1, &out);
+		for (int turn = 0; i % CHUNK == 0 && turn < 4; turn++)
+			shake_hands(state, &spec, &now_ns, &out);
+		if (device.kind->receive)
+			device.kind->receive(&device, data[i]);
+		if (device.streaming)
+			device_sample(&device, data[i]);
+	}
+	for (size_t i = 0; i < out.frames.count; i++) {
+		const struct frame *frame = &out.frames.items[i];
+
+		assert(frame->lost >= 0 && isfinite(frame->raw));
+		assert(isfinite(frame->eda_us) || frame->flags & SAMPLE_OPEN);
+	}
+	free(out.frames.items);
+	free(device.output.items);
+	free(state);
+	return 0;
+}
