@@ -31,7 +31,7 @@ struct port {
 	int fd;
 	struct sp_port *serial;
 	struct stat file;
-	bool exclusive;
+	bool exclusive, hung_up;
 	/*
 	 * The number of a closed pty goes to the next terminal that anyone opens, and reconnecting
 	 * would then swallow their keys. Holding on to the dead one keeps its number out of use.
@@ -135,6 +135,11 @@ static bool fail_forbidden(const struct port *port, struct error *err)
 		port->spec->target, group->gr_name);
 }
 
+static bool fail_unplugged(const struct port *port, struct error *err)
+{
+	return fail(err, "%s was unplugged or switched off; connect it again", port->spec->target);
+}
+
 static bool fail_to_open(const struct port *port, int cause, struct error *err)
 {
 	const char *path = port->spec->target;
@@ -148,6 +153,8 @@ static bool fail_to_open(const struct port *port, int cause, struct error *err)
 			    "there is no port %s; a pty does not come back under its old name, "
 			    "so name a link to it, as \"spiderlab emulate --link\" keeps",
 			    path);
+	if (cause == ENOENT && port->hung_up)
+		return fail_unplugged(port, err);
 	if (cause == ENOENT)
 		return fail(
 			err,
@@ -275,7 +282,8 @@ static void hang_up(struct port *port, int cause, struct error *err)
 	if (is_bridge(port))
 		fail_bridge(port, cause ? strerror(cause) : "it closed the connection", err);
 	else
-		fail(err, "%s was unplugged or switched off; connect it again", port->spec->target);
+		fail_unplugged(port, err);
+	port->hung_up = true;
 	if (is_pty(&port->file)) {
 		if (port->dead_pty >= 0)
 			close(port->dead_pty);

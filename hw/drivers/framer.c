@@ -11,9 +11,10 @@ static void consume(struct framer *framer, size_t size)
 	memmove(framer->bytes, framer->bytes + size, framer->size);
 }
 
+/* A counter that seems not to have moved has gone all the way round. */
 static double ticks_between(const struct framing *framing, uint32_t from, uint32_t to)
 {
-	return (double)((to - from) & framing->counter_mask) / framing->tick;
+	return (((to - from - 1) & framing->counter_mask) + 1.0) / framing->tick;
 }
 
 static bool follows(const struct framing *framing, uint32_t from, uint32_t to)

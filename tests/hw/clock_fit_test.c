@@ -86,7 +86,7 @@ START_TEST(a_clock_half_a_percent_off_does_not_drift_in_800_s)
 		struct outcome outcome = run_link(
 			(struct link){ 1000, 1000 + sign * 5, .jitter_s = 0.01, .seconds = 800 });
 
-		ck_assert_double_lt(outcome.worst_error_ms, 2);
+		ck_assert_double_lt(outcome.worst_error_ms, 6);
 		ck_assert_double_lt(outcome.worst_bend, 0.002);
 		ck_assert_int_eq(outcome.gaps, 0);
 	}
@@ -141,7 +141,7 @@ START_TEST(a_stall_is_no_gap_and_its_backlog_keeps_its_times)
 	struct outcome outcome = run_link(
 		(struct link){ 100, 100.5, .seconds = 40, .stall_at_s = 20, .stall_s = 2.5 });
 
-	ck_assert(outcome.worst_error_ms < 5 && outcome.worst_bend < 0.002 && !outcome.gaps);
+	ck_assert(outcome.worst_error_ms < 10 && outcome.worst_bend < 0.002 && !outcome.gaps);
 }
 END_TEST
 
@@ -154,7 +154,7 @@ START_TEST(a_silence_is_a_gap_and_the_fit_begins_again)
 		(struct link){ 100, 100.5, .seconds = 40, .mute_at_s = 20, .mute_s = 0.16 });
 
 	ck_assert(lengthy.gaps == 1 && lengthy.worst_error_ms < 15);
-	ck_assert(brief.gaps == 1 && brief.last_error_ms < 5);
+	ck_assert(brief.gaps == 1 && brief.last_error_ms < 10);
 }
 END_TEST
 

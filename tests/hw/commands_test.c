@@ -105,7 +105,7 @@ START_TEST(monitor_shows_the_trace_and_the_mend)
 	write_file("faults", "lead-off\n");
 	tmux_wait_for(tmux, "press both electrodes on");
 	write_file("faults", "unplug\n");
-	tmux_wait_for(tmux, "there is no port amp");
+	tmux_wait_for(tmux, "amp was unplugged");
 	tmux_press(tmux, "q");
 	tmux_wait_for(tmux, "[exit 0]");
 	tmux_close(tmux);

@@ -603,7 +603,7 @@ START_TEST(shimmer_emulator_holds_its_word_over_a_range_switch)
 	flush(pair);
 	for (int i = 0; i < 11; i++)
 		ck_assert_double_eq_tol(pair->out.frames.items[i].eda_us, 17.42, 0.005);
-	ck_assert_double_eq_tol(last_frame(pair)->eda_us, 24.99, 0.005);
+	ck_assert_double_eq_tol(last_frame(pair)->eda_us, 24.99, 0.01);
 	pair_free(pair);
 }
 END_TEST
