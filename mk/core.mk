@@ -1,4 +1,6 @@
 libspiderlab_a_SOURCES += \
+	hw/vr/link.c \
+	hw/vr/link.h \
 	src/base/channel.c \
 	src/base/channel.h \
 	src/base/child.c \
@@ -20,8 +22,24 @@ libspiderlab_a_SOURCES += \
 	src/base/settings.h \
 	src/base/text.c \
 	src/base/text.h \
+	src/engine/client.c \
 	src/engine/client.h \
+	src/engine/control.c \
+	src/engine/control.h \
+	src/engine/devices.c \
+	src/engine/effects.c \
+	src/engine/engine.c \
 	src/engine/engine.h \
+	src/engine/headless.c \
+	src/engine/loop.c \
+	src/engine/machine.c \
+	src/engine/machine.h \
+	src/engine/programs.c \
+	src/engine/programs.h \
+	src/engine/server.c \
+	src/engine/server.h \
+	src/engine/setup.c \
+	src/engine/state.h \
 	src/protocol/order.c \
 	src/protocol/phases.c \
 	src/protocol/protocol.c \
@@ -60,10 +78,14 @@ libspiderlab_a_SOURCES += \
 	src/session/view.h
 
 spiderlab_SOURCES += \
+	src/cli/check.c \
 	src/cli/command.c \
 	src/cli/command.h \
 	src/cli/commands.h \
-	src/cli/main.c
+	src/cli/ctl.c \
+	src/cli/main.c \
+	src/cli/replay.c \
+	src/cli/run.c
 
 libsupport_a_SOURCES += \
 	tests/support/process.c \
@@ -79,3 +101,6 @@ SUITES += tests/base/text_test
 protocoldir = $(pkgdatadir)/protocols
 dist_protocol_DATA = protocols/paper.cfg
 EXTRA_DIST += tests/fixtures
+noinst_LIBRARIES += libpending.a
+libpending_a_SOURCES = src/cli/pending.c
+spiderlab_LDADD += libpending.a libspiderlab.a $(DEPS_LIBS) -lm

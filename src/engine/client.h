@@ -8,7 +8,7 @@
 #include <sys/types.h>
 
 enum client_role {
-	CLIENT_SCRIPT,	/* gets the status once, and no history */
+	CLIENT_SCRIPT,	/* gets only the status */
 	CLIENT_CONSOLE, /* gets the whole history, then the status ten times a second */
 };
 

@@ -1,9 +1,7 @@
 /* The process that owns a session's clock, sensor, agent, VR link and recording. */
 #pragma once
 
-#include "src/base/error.h"
-
-#include <stdint.h>
+#include "src/session/records.h"
 
 #define SPEED_MAX 0.0 /* a virtual clock */
 
@@ -14,6 +12,8 @@ struct engine_options {
 	double speed;		   /* 1 is real time */
 	uint64_t seed;
 	double ceiling_us; /* 0 for the protocol's */
+	/* Optional: hears each event. `origin_ns` is NEVER_NS in preflight. */
+	void (*tell)(const struct event *event, int64_t origin_ns);
 };
 
 /* Runs a dry run in this process. One that ends early fails with EXIT_ENDED_EARLY. */

@@ -79,6 +79,7 @@ static void enter_empty_folder(void)
 	char *folder = keep(xasprintf("%s/XXXXXX", scratch));
 
 	ck_assert(mkdtemp(folder) && chdir(folder) == 0);
+	setenv("SPIDERLAB_WORDING", format("%s.wording", folder), true);
 }
 
 int suite_run(const char *name, const TTest *const *tests)

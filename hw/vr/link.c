@@ -1,0 +1,352 @@
+#include "hw/vr/link.h"
+
+#include "hw/vr/wire.h"
+#include "src/base/channel.h"
+#include "src/base/memory.h"
+#include "src/base/net.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#define REDIAL_NS (250 * MILLISECOND_NS)
+#define COMPLAINT_PERIOD_NS (5 * SECOND_NS)
+/* A flood gets this much time at a turn, and the slider this many changes a second. */
+#define READING_BUDGET_NS MILLISECOND_NS
+#define SLIDER_PERIOD_NS (SECOND_NS / 40)
+
+struct link {
+	struct address address;
+	const char *name, *token;
+	const struct protocol *protocol;
+	struct link_listener listener;
+
+	enum {
+		LINK_WAITING,
+		LINK_DIALLING,
+		LINK_GREETING,
+		LINK_UP
+	} state;
+	int dialled;
+	struct channel *channel;
+	bool broken; /* a send failed where the link could not be dropped on the spot */
+	int64_t deadline_ns, ping_ns, complaint_ns;
+	char trouble[DETAIL_SIZE];
+
+	int sent_seq, shown_seq;
+	int64_t unconfirmed_since_ns;
+	bool told_overdue, stopped;
+	int slider;
+	int64_t slider_ns;
+};
+
+struct link *link_open(const char *address, const char *token, const struct protocol *protocol,
+		       const struct link_listener *listener, struct error *err)
+{
+	struct link link = {
+		.name = address, .token = token, .protocol = protocol, .listener = *listener
+	};
+
+	if (!net_resolve(address, &link.address, err))
+		return NULL;
+	if (!*token && !net_is_loopback(&link.address)) {
+		reject(err,
+		       "%s is not on loopback, so it needs a token; set one in the study's settings and give it to the host",
+		       address);
+		return NULL;
+	}
+	return memcpy(xcalloc(1, sizeof link), &link, sizeof link);
+}
+
+static void hang_up(struct link *link)
+{
+	if (link->state == LINK_DIALLING)
+		close(link->dialled);
+	channel_close(link->channel);
+	link->channel = NULL;
+	link->state = LINK_WAITING;
+	link->deadline_ns = clock_now_ns() + REDIAL_NS;
+}
+
+void link_close(struct link *link)
+{
+	if (link)
+		hang_up(link);
+	free(link);
+}
+
+static void report(struct link *link, enum input_kind kind, int64_t value, const char *text)
+{
+	link->listener.report(link->listener.context,
+			      &(struct input){ .kind = kind, .value = value, .text = text });
+}
+
+/* Reported before the socket closes, so that the session's relax still has a chance. */
+PRINTF_LIKE(2) static void drop(struct link *link, const char *format, ...)
+{
+	char trouble[DETAIL_SIZE];
+	va_list arguments;
+
+	va_start(arguments, format);
+	vsnprintf(trouble, sizeof trouble, format, arguments);
+	va_end(arguments);
+	text_make_printable(trouble);
+	if (link->state == LINK_UP || strcmp(trouble, link->trouble) != 0)
+		report(link, INPUT_HOST_DOWN, 0, trouble);
+	TEXT_SET(link->trouble, "%s", trouble);
+	hang_up(link);
+}
+
+static void complain(struct link *link, const char *complaint)
+{
+	if (clock_now_ns() < link->complaint_ns)
+		return;
+	link->complaint_ns = clock_now_ns() + COMPLAINT_PERIOD_NS;
+	link->listener.complain(link->listener.context, complaint);
+}
+
+static void send_message(struct link *link, json_t *message)
+{
+	link->broken |= !channel_send(link->channel, message);
+}
+
+void link_show(struct link *link, const struct show *show)
+{
+	if (link->state != LINK_UP)
+		return;
+	json_t *message = json_pack("{ss si ss}", "type", "show", "seq", show->seq, "scene",
+				    show->exposing ? link->protocol->stimulus : "relax");
+
+	if (show->exposing)
+		json_object_set_new(message, "spider",
+				    spider_to_json(&link->protocol->attributes, show->spider));
+	else if (show->suds)
+		json_object_set_new(message, "suds", json_true());
+	send_message(link, message);
+	link->sent_seq = show->seq;
+	if (link->unconfirmed_since_ns == NEVER_NS)
+		link->unconfirmed_since_ns = clock_now_ns();
+	if (!show->suds)
+		link->slider = NO_SUDS;
+	link->stopped &= !show->exposing;
+}
+
+static bool lacks(const json_t *list, const char *name)
+{
+	const json_t *entry;
+	size_t i;
+
+	json_array_foreach(list, i, entry)
+		if (json_is_string(entry) && strcmp(json_string_value(entry), name) == 0)
+			return false;
+	return json_is_array(list) || (json_is_object(list) && !json_object_get(list, name));
+}
+
+static const char *first_lacking(const struct protocol *protocol, const json_t *hello)
+{
+	const char *scenes[] = { "relax", protocol->stimulus };
+
+	for (size_t i = 0; i < COUNT_OF(scenes); i++)
+		if (lacks(json_object_get(hello, "scenes"), scenes[i]))
+			return scenes[i];
+	for (int i = 0; i < protocol->attributes.count; i++)
+		if (lacks(json_object_get(hello, "attributes"), protocol->attributes.items[i].name))
+			return protocol->attributes.items[i].name;
+	return NULL;
+}
+
+static void take_hello(struct link *link, const json_t *hello)
+{
+	double version = json_number_value(json_object_get(hello, "version"));
+	const char *lacking = first_lacking(link->protocol, hello);
+
+	if (version != VR_VERSION) {
+		drop(link,
+		     "%s speaks version %g of the link and this console version %d; update the host",
+		     link->name, version, VR_VERSION);
+	} else if (lacking) {
+		drop(link, "%s cannot show \"%s\", which the protocol needs; use a host that can",
+		     link->name, lacking);
+	} else {
+		link->state = LINK_UP;
+		link->shown_seq = link->sent_seq;
+		link->unconfirmed_since_ns = NEVER_NS;
+		link->told_overdue = link->stopped = false;
+		link->slider = NO_SUDS;
+		report(link, INPUT_HOST_UP, 0, NULL);
+	}
+}
+
+static bool read_whole(const json_t *value, int lowest, int highest, int *whole)
+{
+	double number = json_number_or_nan(value);
+
+	if (!(number >= lowest && number <= highest) || number != floor(number))
+		return false;
+	*whole = (int)number;
+	return true;
+}
+
+/* Progress buys time, but a host that is already overdue must catch up with the last show. */
+static void take_shown(struct link *link, const json_t *message)
+{
+	if (!read_whole(json_object_get(message, "seq"), link->shown_seq + 1, link->sent_seq,
+			&link->shown_seq))
+		return;
+	if (link->shown_seq == link->sent_seq) {
+		link->unconfirmed_since_ns = NEVER_NS;
+		link->told_overdue = false;
+	} else if (!link->told_overdue) {
+		link->unconfirmed_since_ns = clock_now_ns();
+	}
+	report(link, INPUT_SHOWN, link->shown_seq, NULL);
+}
+
+/* Stops that come while the relax that answers one is on its way are the same stop. */
+static void take_stop(struct link *link)
+{
+	if (link->stopped && link->shown_seq < link->sent_seq)
+		return;
+	report(link, INPUT_PARTICIPANT_STOP, 0, NULL);
+	link->stopped = true;
+}
+
+static void take_message(struct link *link, const json_t *message)
+{
+	if (message_is(message, "error")) {
+		drop(link, "%s refused us: %.160s", link->name, message_text(message, "reason"));
+	} else if (link->state == LINK_GREETING) {
+		if (message_is(message, "hello"))
+			take_hello(link, message);
+	} else if (message_is(message, "shown")) {
+		take_shown(link, message);
+	} else if (message_is(message, "stop")) {
+		take_stop(link);
+	} else if (message_is(message, "suds") &&
+		   !read_whole(json_object_get(message, "value"), 0, MAX_SUDS, &link->slider)) {
+		complain(
+			link,
+			"the host sent SUDs that are not a whole number from 0 to 100; they were ignored");
+	}
+}
+
+static void receive(struct link *link)
+{
+	for (int64_t until_ns = clock_now_ns() + READING_BUDGET_NS;
+	     link->channel && clock_now_ns() < until_ns;) {
+		json_t *message;
+		enum channel_result result = channel_receive(link->channel, &message);
+
+		if (result == CHANNEL_EMPTY)
+			return;
+		if (result == CHANNEL_CLOSED)
+			drop(link, "%s closed the connection", link->name);
+		else if (result == CHANNEL_OVERLONG)
+			drop(link, "%s sent a line of over 64 KiB; end each message with a newline",
+			     link->name);
+		else if (result == CHANNEL_GARBAGE)
+			complain(link,
+				 "the host sent a line that is not a JSON object; it was ignored");
+		else
+			take_message(link, message);
+		json_decref(message);
+		if (link->state == LINK_UP)
+			link->deadline_ns = clock_now_ns() + VR_SILENCE_NS;
+	}
+}
+
+static void report_slider(struct link *link)
+{
+	int suds = link->slider;
+
+	if (suds == NO_SUDS || clock_now_ns() < link->slider_ns)
+		return;
+	link->slider = NO_SUDS;
+	link->slider_ns = clock_now_ns() + SLIDER_PERIOD_NS;
+	report(link, INPUT_SLIDER, suds, NULL);
+}
+
+/* Without acknowledgements nobody knows what is on show; closing makes a sound host go calm. */
+static void keep_up(struct link *link, int64_t now_ns)
+{
+	int64_t unconfirmed_ns = now_ns - link->unconfirmed_since_ns;
+
+	report_slider(link);
+	if (now_ns >= link->ping_ns) {
+		link->ping_ns = now_ns + VR_PING_NS - now_ns % VR_PING_NS;
+		send_message(link, json_pack("{ss}", "type", "ping"));
+	}
+	if (unconfirmed_ns >= VR_CONFIRM_NS && !link->told_overdue) {
+		link->told_overdue = true;
+		report(link, INPUT_OVERDUE, 0, NULL);
+	}
+	if (now_ns >= link->deadline_ns)
+		drop(link, "%s has been silent for 2 s", link->name);
+	else if (unconfirmed_ns >= VR_SILENCE_NS)
+		drop(link, "%s does not acknowledge what it is told to show", link->name);
+	else if (link->broken || !channel_flush(link->channel))
+		drop(link, "%s no longer takes messages", link->name);
+}
+
+static void drop_unreached(struct link *link, int cause)
+{
+	drop(link, "no host at %s (%s); start the VR host, or check the address", link->name,
+	     strerror(cause));
+}
+
+static void dial(struct link *link, int64_t now_ns)
+{
+	link->dialled = net_dial(&link->address);
+	link->deadline_ns = now_ns + VR_SILENCE_NS;
+	if (link->dialled < 0)
+		drop_unreached(link, errno);
+	else
+		link->state = LINK_DIALLING;
+}
+
+static void greet_once_connected(struct link *link, int64_t now_ns)
+{
+	int cause = net_dial_result(link->dialled);
+
+	if (cause == EINPROGRESS && now_ns < link->deadline_ns)
+		return;
+	if (cause) {
+		drop_unreached(link, cause == EINPROGRESS ? ETIMEDOUT : cause);
+		return;
+	}
+	link->channel = channel_open(link->dialled, CHANNEL_LINE_LIMIT);
+	link->state = LINK_GREETING;
+	link->broken = false;
+	link->deadline_ns = now_ns + VR_SILENCE_NS;
+	send_message(link, json_pack("{ss si ss*}", "type", "hello", "version", VR_VERSION, "token",
+				     *link->token ? link->token : NULL));
+}
+
+void link_serve(struct link *link)
+{
+	/* Taken before reading, so that a stall of our own is not blamed on the host. */
+	int64_t now_ns = clock_now_ns();
+
+	receive(link);
+	if (link->state == LINK_WAITING && now_ns >= link->deadline_ns)
+		dial(link, now_ns);
+	if (link->state == LINK_DIALLING)
+		greet_once_connected(link, now_ns);
+	else if (link->state == LINK_GREETING && now_ns >= link->deadline_ns)
+		drop(link, "%s did not answer our hello; check that it is a VR host", link->name);
+	else if (link->state == LINK_UP)
+		keep_up(link, now_ns);
+}
+
+struct pollfd link_pollfd(const struct link *link)
+{
+	if (link->state == LINK_DIALLING)
+		return (struct pollfd){ .fd = link->dialled, .events = POLLOUT };
+	return channel_pollfd(link->channel);
+}
+
+bool link_is_busy(const struct link *link)
+{
+	return channel_has_line(link->channel);
+}

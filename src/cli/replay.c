@@ -1,0 +1,79 @@
+#include "src/cli/commands.h"
+#include "src/record/player.h"
+#include "src/study/roster.h"
+#include "ui/console.h"
+
+#include <stdio.h>
+
+static bool find_attempt(const struct arguments *args, struct attempt *attempt, struct error *err)
+{
+	int64_t number = 0;
+
+	if (!arguments_integer(args, "attempt", 1, 9999, &number, err))
+		return false;
+	struct study *study = study_open(arguments_study(args), err);
+
+	if (!study)
+		return false;
+	bool ok = study_find_attempt(study, args->operands[0], (int)number,
+				     arguments_flag(args, "dry-run"), attempt, err);
+
+	study_close(study);
+	return ok;
+}
+
+static bool verify(const struct attempt *attempt, bool as_json, struct error *err)
+{
+	struct recording *recording = recording_open(attempt->recording_path, err);
+	struct player *player = recording ? player_new(recording, err) : NULL;
+	int decisions = 0;
+	bool ok = player && player_verify(player, &decisions, err);
+
+	if (!ok)
+		err->status = EXIT_FAILED;
+	else if (as_json)
+		print_json(json_pack("{ss si si sb}", "participant", attempt->participant,
+				     "attempt", attempt->number, "decisions", decisions, "verified",
+				     true));
+	else
+		printf("%s, attempt %d: all %d decisions follow from the recorded inputs.\n",
+		       attempt->participant, attempt->number, decisions);
+	player_free(player);
+	recording_close(recording);
+	return ok;
+}
+
+static bool run_replay(const struct arguments *args, struct error *err)
+{
+	struct attempt attempt;
+
+	if (!find_attempt(args, &attempt, err))
+		return false;
+	if (arguments_flag(args, "verify"))
+		return verify(&attempt, arguments_flag(args, "json"), err);
+	struct terminal *terminal = terminal_open(err);
+
+	if (!terminal)
+		return false;
+	bool ok = console_replay(terminal, attempt.recording_path, err);
+
+	terminal_close(terminal);
+	return ok;
+}
+
+const struct command replay_command = {
+	.name = "replay",
+	.operands = "ID",
+	.min_operands = 1,
+	.max_operands = 1,
+	.summary = "Play a recording in the console, or verify its decisions",
+	.options = {
+		OPTION_STUDY,
+		{ "attempt", "N", "which attempt (default: the latest)" },
+		{ "dry-run", NULL, "a dry run, even if the participant has a real session" },
+		{ "verify", NULL, "recompute every decision, and fail on a difference" },
+		OPTION_JSON,
+	},
+	.example = "replay P01 --verify",
+	.run = run_replay,
+};

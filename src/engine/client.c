@@ -1,0 +1,226 @@
+#include "src/engine/client.h"
+
+#include "src/base/channel.h"
+#include "src/engine/control.h"
+#include "src/record/fields.h"
+#include "src/record/recording.h"
+
+#include <errno.h>
+#include <sys/socket.h>
+
+#define PATIENCE_NS (15 * SECOND_NS)
+
+struct client {
+	struct channel *channel;
+	int socket;
+	pid_t engine_pid;
+	char *recording_path;
+	struct protocol *protocol;
+	struct view view;
+	bool gone;
+};
+
+static void take_row(struct client *client, const json_t *message,
+		     const struct record_field *fields)
+{
+	struct history *history = &client->view.history;
+	int64_t origin_ns = history->origin_ns;
+	union history_row row = { 0 };
+
+	/* Its times already count from the origin. */
+	history->origin_ns = 0;
+	if (fields_from_json(fields, &row, client->protocol, json_object_get(message, "row")))
+		history_add_row(history, fields, &row);
+	history->origin_ns = origin_ns;
+}
+
+static void take_message(struct client *client, const json_t *message)
+{
+	struct view *view = &client->view;
+	const json_t *origin = json_object_get(message, "origin_ns");
+
+	if (origin)
+		history_rebase(&view->history, json_integer_value(origin));
+	if (message_is(message, "second")) {
+		take_row(client, message, second_fields);
+	} else if (message_is(message, "step")) {
+		take_row(client, message, step_fields);
+	} else if (message_is(message, "event")) {
+		take_row(client, message, event_fields);
+	} else if (message_is(message, "status")) {
+		fields_from_json(status_fields, &view->status, client->protocol,
+				 json_object_get(message, "row"));
+		fields_from_json(health_fields, &view->health, client->protocol,
+				 json_object_get(message, "health"));
+	}
+}
+
+/* Takes in everything up to a message of that type, which the caller then owns. */
+static json_t *await(struct client *client, const char *type, struct error *err)
+{
+	int64_t deadline_ns = clock_now_ns() + PATIENCE_NS;
+	enum channel_result result;
+	json_t *message;
+
+	while ((result = channel_await(client->channel, deadline_ns, &message)) ==
+	       CHANNEL_MESSAGE) {
+		if (client->protocol)
+			take_message(client, message);
+		if (message_is(message, type))
+			return message;
+		json_decref(message);
+	}
+	client->gone = result != CHANNEL_EMPTY;
+	fail(err, client->gone ? "the session's engine has closed"
+			       : "the session's engine does not answer");
+	return NULL;
+}
+
+static bool take_hello(struct client *client, const char *study_folder, const json_t *hello,
+		       struct error *err)
+{
+	if (json_integer_value(json_object_get(hello, "version")) != CONTROL_VERSION)
+		return fail(err,
+			    "another version of spiderlab runs this session; attach with that one");
+	client->engine_pid = (pid_t)json_integer_value(json_object_get(hello, "pid"));
+	client->recording_path = xasprintf("%s%s", study_folder, message_text(hello, "recording"));
+	client->view.protocol = client->protocol =
+		protocol_parse("protocol", message_text(hello, "protocol"), err);
+	return client->protocol &&
+	       (fields_from_json(identity_fields, &client->view.identity, client->protocol,
+				 json_object_get(hello, "identity")) ||
+		fail(err, "the session's engine sent an identity that cannot be read"));
+}
+
+static bool greet(struct client *client, const char *study_folder, enum client_role role,
+		  struct error *err)
+{
+	channel_send(client->channel,
+		     json_pack("{ss si sb}", "type", "hello", "version", CONTROL_VERSION, "console",
+			       role == CLIENT_CONSOLE));
+	json_t *hello = await(client, "hello", err), *status = NULL;
+	bool ok = hello && take_hello(client, study_folder, hello, err) &&
+		  (status = await(client, "status", err));
+
+	json_decref(hello);
+	json_decref(status);
+	return ok;
+}
+
+struct client *client_open(const char *study_folder, enum client_role role, struct error *err)
+{
+	int socket = control_connect(study_folder);
+
+	if (socket < 0) {
+		if (errno == ENOENT || errno == ECONNREFUSED)
+			fail(err,
+			     "no session is running in %s; `spiderlab status` lists past ones, and --study names another folder",
+			     strcmp(study_folder, ".") == 0 ? "this folder" : study_folder);
+		else
+			fail(err, "cannot reach the session in %s: %s", study_folder,
+			     strerror(errno));
+		return NULL;
+	}
+	struct client *client = xcalloc(1, sizeof *client);
+
+	client->socket = socket;
+	client->channel = channel_open(socket, CONTROL_LINE_LIMIT);
+	if (greet(client, study_folder, role, err))
+		return client;
+	client_close(client);
+	return NULL;
+}
+
+void client_close(struct client *client)
+{
+	if (!client)
+		return;
+	channel_close(client->channel);
+	history_clear(&client->view.history);
+	protocol_free(client->protocol);
+	free(client->recording_path);
+	free(client);
+}
+
+const struct view *client_view(const struct client *client)
+{
+	return &client->view;
+}
+
+pid_t client_engine_pid(const struct client *client)
+{
+	return client->engine_pid;
+}
+
+const char *client_recording_path(const struct client *client)
+{
+	return client->recording_path;
+}
+
+struct pollfd client_pollfd(const struct client *client)
+{
+	return channel_pollfd(client->gone ? NULL : client->channel);
+}
+
+/* A console that was frozen at the end has missed the last status, but the recording has it. */
+static void learn_outcome(struct client *client)
+{
+	struct error ignored;
+	struct recording *recording = recording_open(client->recording_path, &ignored);
+
+	if (recording && recording->outcome != OUTCOME_INTERRUPTED) {
+		client->view.status.outcome = recording->outcome;
+		client->view.status.state = STATE_DONE;
+	}
+	recording_close(recording);
+}
+
+bool client_receive(struct client *client)
+{
+	enum channel_result result;
+	json_t *message;
+
+	channel_flush(client->channel);
+	while ((result = channel_receive(client->channel, &message)) == CHANNEL_MESSAGE) {
+		take_message(client, message);
+		json_decref(message);
+	}
+	if (result != CHANNEL_EMPTY && client->view.status.state != STATE_DONE)
+		learn_outcome(client);
+	client->gone = result != CHANNEL_EMPTY;
+	return !client->gone;
+}
+
+bool client_request(struct client *client, const struct input *input, struct error *refusal)
+{
+	json_t *request =
+		json_pack("{ss ss sI ss*}", "type", "request", "request", input_names[input->kind],
+			  "value", (json_int_t)input->value, "text", input->text);
+
+	if (!request)
+		return reject(refusal, "That text is not UTF-8.");
+	channel_send(client->channel, request);
+	json_t *reply = await(client, "reply", refusal);
+
+	if (!reply)
+		return false;
+	error_set(refusal, (enum exit_status)json_integer_value(json_object_get(reply, "status")),
+		  "%s", message_text(reply, "message"));
+	json_decref(reply);
+	return refusal->status == EXIT_DONE;
+}
+
+static void send_line(const struct client *client, const char *line)
+{
+	send(client->socket, line, strlen(line), MSG_DONTWAIT | MSG_NOSIGNAL);
+}
+
+void client_send_stop(struct client *client)
+{
+	send_line(client, "{\"type\":\"stop\"}\n");
+}
+
+void client_send_heartbeat(struct client *client)
+{
+	send_line(client, "{\"type\":\"heartbeat\"}\n");
+}

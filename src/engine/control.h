@@ -1,0 +1,18 @@
+/*
+ * The engine's private socket carries JSON lines. A client says hello, and gets a hello with the
+ * protocol, then rows of the history (consoles only) and a status ten times a second. It sends
+ * request, stop and heartbeat; a request is answered by a status and then a reply.
+ */
+#pragma once
+
+#include "src/base/error.h"
+#include "src/base/settings.h"
+
+#define CONTROL_VERSION 1
+/* Room for the largest protocol file, with every byte escaped. */
+#define CONTROL_LINE_LIMIT (8 * SETTINGS_SIZE_LIMIT)
+
+/* Both return a socket, or -1 with errno set. Listening replaces a socket that a crash left. */
+int control_listen(const char *study_folder);
+int control_connect(const char *study_folder);
+void control_remove(const char *study_folder);

@@ -1,0 +1,172 @@
+#include "src/engine/state.h"
+
+#include "src/sim/participant.h"
+
+/* A real sensor's samples come a little after their time; a block waits this long for them. */
+#define LATE_SAMPLES_NS (300 * MILLISECOND_NS)
+#define COMPLAINT_SHOWN_NS (10 * SECOND_NS)
+
+static void on_host_report(void *context, const struct input *input)
+{
+	struct engine *engine = context;
+	struct health *health = &engine->view.health;
+	struct error refusal;
+
+	if (input->kind == INPUT_HOST_UP || input->kind == INPUT_HOST_DOWN) {
+		engine->host_up = input->kind == INPUT_HOST_UP;
+		device_health_set(&health->host, engine->host_up, input->text);
+		engine->complaint_until_ns = NEVER_NS;
+	}
+	if (input->kind == INPUT_SHOWN && input->value == engine->to_show.seq)
+		health->host_delay_ns = clock_now_ns() - engine->shown_sent_ns;
+	engine_apply(engine, input, &refusal);
+}
+
+static void on_host_complaint(void *context, const char *complaint)
+{
+	struct engine *engine = context;
+
+	engine_log(engine, EVENT_HOST, complaint);
+	device_health_set(&engine->view.health.host, false, complaint);
+	engine->complaint_until_ns = clock_now_ns() + COMPLAINT_SHOWN_NS;
+}
+
+static double simulated_eda_us(void *participant, int64_t now_ns)
+{
+	return participant_eda_us(participant, now_ns);
+}
+
+static bool open_sensor(struct engine *engine, struct error *err)
+{
+	const struct engine_options *options = &engine->options;
+
+	if (!(engine->sensor = sensor_open(options->sensor, err)))
+		return false;
+	const struct sensor_info *info = sensor_info(engine->sensor);
+
+	engine->sensor_simulated = info->simulated;
+	if (options->speed != SPEED_MAX)
+		sensor_set_speed(engine->sensor, options->speed);
+	device_health_set(&engine->view.health.sensor, false, "waiting for the first samples");
+	if (!info->profile)
+		return true;
+	engine->participant = participant_new(info->profile, &engine->study->protocol->attributes,
+					      options->seed, err);
+	sensor_set_source(engine->sensor, simulated_eda_us, engine->participant);
+	return engine->participant;
+}
+
+bool devices_open(struct engine *engine, struct error *err)
+{
+	struct link_listener listener = { engine, on_host_report, on_host_complaint };
+
+	engine->complaint_until_ns = engine->view.health.host_delay_ns = NEVER_NS;
+	device_health_set(&engine->view.health.host, false, "dialling");
+	return open_sensor(engine, err) &&
+	       (strcmp(engine->options.host, "sim") == 0 ||
+		(engine->link = link_open(engine->options.host, engine->study->token,
+					  engine->study->protocol, &listener, err)));
+}
+
+static void close_sensor(struct engine *engine)
+{
+	if (engine->sensor)
+		sensor_close(engine->sensor);
+	engine->sensor = NULL;
+}
+
+void devices_close(struct engine *engine)
+{
+	close_sensor(engine);
+	link_close(engine->link);
+	if (engine->participant)
+		participant_free(engine->participant);
+}
+
+static void take_block(struct engine *engine, const struct block *block)
+{
+	struct error refusal;
+
+	engine_apply(engine, &(struct input){ .kind = INPUT_BLOCK, .block = *block }, &refusal);
+}
+
+static void on_sample(void *context, const struct sample *sample)
+{
+	struct engine *engine = context;
+	struct block block;
+
+	recorder_add_sample(engine->recorder, sample);
+	if (blocker_add(&engine->blocker, sample, &block))
+		take_block(engine, &block);
+}
+
+static void on_sensor_notice(void *context, enum sensor_notice notice, const char *detail)
+{
+	struct engine *engine = context;
+
+	engine_log(engine, notice == SENSOR_GAP ? EVENT_GAP : EVENT_SENSOR, detail);
+	engine->sensor_ended |= notice == SENSOR_ENDED;
+	if (notice != SENSOR_GAP && notice != SENSOR_GARBAGE)
+		device_health_set(&engine->view.health.sensor, notice == SENSOR_CONNECTED, detail);
+}
+
+/* Once the session is over the electrodes come off, and the port is let go. */
+void devices_drain_sensor(struct engine *engine)
+{
+	struct block block;
+
+	if (!engine->sensor)
+		return;
+	bool over = engine->status->outcome != OUTCOME_INTERRUPTED;
+	int64_t settled_ns = engine->now_ns - (engine->sensor_simulated ? 0 : LATE_SAMPLES_NS);
+
+	sensor_drain(engine->sensor, engine->now_ns,
+		     &(struct sensor_sink){ engine, on_sample, on_sensor_notice });
+	if (blocker_flush(&engine->blocker, over ? NEVER_NS : settled_ns, &block))
+		take_block(engine, &block);
+	if (over)
+		close_sensor(engine);
+}
+
+static void play_host(struct engine *engine, enum input_kind kind, int value)
+{
+	on_host_report(engine, &(struct input){ .kind = kind, .value = value });
+}
+
+/* It shows at once what it is told, and its participant reaches for the slider once a second. */
+static void simulate_host(struct engine *engine)
+{
+	if (!engine->host_up)
+		play_host(engine, INPUT_HOST_UP, 0);
+	if (engine->shown_seq != engine->to_show.seq)
+		play_host(engine, INPUT_SHOWN, engine->shown_seq = engine->to_show.seq);
+	if (!engine->participant || !engine->to_show.suds || engine->now_ns < engine->slider_due_ns)
+		return;
+	int suds = participant_suds(engine->participant);
+
+	engine->slider_due_ns = engine->now_ns + SECOND_NS;
+	if (suds != engine->status->suds)
+		play_host(engine, INPUT_SLIDER, suds);
+}
+
+void devices_serve_host(struct engine *engine)
+{
+	if (engine->link)
+		link_serve(engine->link);
+	else
+		simulate_host(engine);
+	if (clock_now_ns() >= engine->complaint_until_ns) {
+		engine->complaint_until_ns = NEVER_NS;
+		engine->view.health.host.good = engine->host_up;
+	}
+}
+
+void devices_show(struct engine *engine, const struct show *show)
+{
+	if (engine->link)
+		link_show(engine->link, show);
+	engine->to_show = *show;
+	engine->shown_sent_ns = clock_now_ns();
+	if (engine->participant)
+		participant_see(engine->participant, show->exposing ? &show->spider : NULL);
+}

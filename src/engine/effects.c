@@ -1,0 +1,80 @@
+#include "src/engine/state.h"
+
+static void on_show(void *context, const struct show *show)
+{
+	struct engine *engine = context;
+
+	devices_show(engine, show);
+	engine->changed = true;
+}
+
+static void on_second(void *context, const struct second *second)
+{
+	struct engine *engine = context;
+
+	recorder_add_second(engine->recorder, second);
+	history_add_second(&engine->view.history, second);
+}
+
+static void on_step(void *context, const struct step *step)
+{
+	struct engine *engine = context;
+
+	recorder_add_step(engine->recorder, step);
+	history_add_step(&engine->view.history, step);
+	server_revise_step(engine->server);
+}
+
+/* The frequent events are in the seconds and steps already, so consoles are spared them. */
+static void on_event(void *context, const struct event *event)
+{
+	struct engine *engine = context;
+
+	recorder_add_event(engine->recorder, event);
+	if (event->kind == EVENT_START)
+		history_rebase(&engine->view.history, event->time_ns);
+	if (event->kind != EVENT_SHOW && event->kind != EVENT_SHOWN && event->kind != EVENT_SUDS)
+		history_add_event(&engine->view.history, event);
+	if (engine->options.tell)
+		engine->options.tell(event, session_origin_ns(engine->session));
+}
+
+static void on_ask(void *context, const struct condition *condition, const struct observation *seen)
+{
+	struct engine *engine = context;
+	const struct history *history = &engine->view.history;
+
+	programs_ask(&engine->programs, condition, &history->steps.items[history->steps.count - 1],
+		     seen);
+}
+
+struct effects engine_effects(struct engine *engine)
+{
+	return (struct effects){ engine, on_show, on_second, on_step, on_event, on_ask };
+}
+
+bool engine_apply(struct engine *engine, const struct input *input, struct error *refusal)
+{
+	if (!session_apply(engine->session, engine->now_ns, input, refusal))
+		return false;
+	recorder_add_input(engine->recorder, engine->now_ns, input);
+	engine->changed |= input->kind != INPUT_BLOCK;
+	return true;
+}
+
+void engine_tell(struct engine *engine, enum input_kind kind, int64_t value, const char *text)
+{
+	struct error refusal;
+
+	engine_apply(engine, &(struct input){ .kind = kind, .value = value, .text = text },
+		     &refusal);
+}
+
+void engine_log(struct engine *engine, enum event_kind kind, const char *detail)
+{
+	struct event event = { engine->now_ns, kind, "" };
+
+	TEXT_SET(event.detail, "%s", detail);
+	text_make_printable(event.detail);
+	on_event(engine, &event);
+}

@@ -1,0 +1,78 @@
+#include "src/engine/state.h"
+
+#define DEVICES_PATIENCE_NS (30 * SECOND_NS)
+#define FAULT_PATIENCE_NS (10 * SECOND_NS)
+
+static bool has_waited(struct engine *engine, int64_t patience_ns)
+{
+	int64_t now_ns = engine->options.speed == SPEED_MAX ? engine->now_ns : clock_now_ns();
+
+	if (engine->waiting_since_ns == NEVER_NS)
+		engine->waiting_since_ns = now_ns;
+	return now_ns - engine->waiting_since_ns >= patience_ns;
+}
+
+static void give_up(struct engine *engine, enum exit_status status, const char *what,
+		    const char *why)
+{
+	error_set(&engine->ending, status, "%s %s", what, why);
+	engine_tell(engine, INPUT_END, 0, NULL);
+}
+
+static void start_when_ready(struct engine *engine)
+{
+	const struct health *health = &engine->view.health;
+	struct error refusal;
+
+	if (engine_apply(engine,
+			 &(struct input){ .kind = INPUT_START, .text = "a headless dry run" },
+			 &refusal)) {
+		engine->waiting_since_ns = NEVER_NS;
+	} else if (engine->sensor_ended) {
+		give_up(engine, EXIT_ENDED_EARLY, "the file ended before the session could start.",
+			refusal.message);
+	} else if (has_waited(engine, DEVICES_PATIENCE_NS)) {
+		give_up(engine, EXIT_FAILED, "not ready after 30 s:",
+			!health->host.good     ? health->host.detail
+			: !health->sensor.good ? health->sensor.detail
+					       : refusal.message);
+	}
+}
+
+/* The operator's own pause, made with ctl, lasts until they end it. */
+static void sit_out_pause(struct engine *engine)
+{
+	enum cause cause = engine->status->cause;
+
+	if (cause == CAUSE_INTERLUDE)
+		engine_tell(engine, INPUT_RESUME, 0, NULL);
+	if (engine->status->state == STATE_PAUSED && cause != CAUSE_OPERATOR &&
+	    has_waited(engine, FAULT_PATIENCE_NS))
+		give_up(engine, EXIT_ENDED_EARLY, "paused for 10 s.", engine->status->message);
+}
+
+void headless_operate(struct engine *engine)
+{
+	switch (engine->status->state) {
+	case STATE_PREFLIGHT:
+		start_when_ready(engine);
+		break;
+	case STATE_RUNNING:
+		engine->waiting_since_ns = NEVER_NS;
+		if (engine->sensor_ended)
+			give_up(engine, EXIT_ENDED_EARLY, "the file ended",
+				"before the protocol did");
+		break;
+	case STATE_PAUSED:
+		sit_out_pause(engine);
+		break;
+	case STATE_STOPPED:
+		give_up(engine, EXIT_ENDED_EARLY, "stopped:", cause_names[engine->status->cause]);
+		break;
+	case STATE_QUESTIONNAIRES:
+		engine_tell(engine, INPUT_FORMS_DONE, 0, NULL);
+		break;
+	default:
+		break;
+	}
+}

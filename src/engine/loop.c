@@ -1,0 +1,241 @@
+#include "src/engine/state.h"
+
+#include <sys/param.h>
+#include <sys/signalfd.h>
+#include <unistd.h>
+
+#define ABANDONED_NS (60 * SECOND_NS)
+/* A disk this far behind is as good as full. */
+#define SLOW_DISK_NS (5 * SECOND_NS)
+/* How long a finished session waits for a disk that refuses its last data. */
+#define LAST_SAVE_NS (600 * SECOND_NS)
+/* A virtual clock looks at the world once in this many ticks. */
+#define VIRTUAL_TICKS_PER_TURN 50
+
+enum {
+	POLL_SIGNALS,
+	POLL_LINK,
+	POLL_PROGRAM,
+	POLL_SERVER,
+	POLL_COUNT = POLL_SERVER + SERVER_POLLFDS
+};
+
+static bool on_request(void *context, const struct input *input, struct error *refusal)
+{
+	return engine_apply(context, input, refusal);
+}
+
+static void set_watched(struct engine *engine, bool watched)
+{
+	if (watched != engine->watched)
+		engine_tell(engine, INPUT_WATCHED, engine->watched = watched, NULL);
+}
+
+static void on_attended(void *context)
+{
+	struct engine *engine = context;
+
+	engine->attended_ns = engine->accompanied_ns = clock_now_ns();
+	set_watched(engine, true);
+}
+
+static void on_consoles_changed(void *context, int count)
+{
+	struct engine *engine = context;
+
+	engine_log(engine, EVENT_CONSOLE,
+		   count > engine->view.health.consoles ? "attached" : "detached");
+	engine->view.health.consoles = count;
+}
+
+struct server_hooks loop_server_hooks(struct engine *engine)
+{
+	return (struct server_hooks){ engine, on_request, on_attended, on_consoles_changed };
+}
+
+/* While it waits for a person, a virtual clock keeps real time rather than fill the disk. */
+static bool is_virtual(const struct engine *engine)
+{
+	const struct status *status = engine->status;
+
+	return engine->options.speed == SPEED_MAX && status->state != STATE_DONE &&
+	       (status->state == STATE_RUNNING ||
+		(engine->headless && status->cause != CAUSE_OPERATOR));
+}
+
+static double pace(const struct engine *engine)
+{
+	return engine->options.speed == SPEED_MAX ? 1 : engine->options.speed;
+}
+
+/* The session's next tick is an absolute deadline; the sensor is drained on the way to it. */
+static int64_t time_to_wait_ns(const struct engine *engine)
+{
+	if (is_virtual(engine) || server_is_busy(engine->server) ||
+	    (engine->link && link_is_busy(engine->link)))
+		return 0;
+	int64_t tick_ns = session_next_tick_ns(engine->session) - engine->pinned_ns;
+	int64_t left_ns =
+		engine->pinned_real_ns + (int64_t)ceil(tick_ns / pace(engine)) - clock_now_ns();
+
+	return left_ns <= 0 ? 0 : (left_ns - 1) % SENSOR_DRAIN_NS + 1;
+}
+
+static void wait_for_work(struct engine *engine, struct pollfd *fds)
+{
+	struct timespec timeout = clock_timespec(time_to_wait_ns(engine));
+
+	fds[POLL_SIGNALS] = (struct pollfd){ .fd = engine->signals, .events = POLLIN };
+	fds[POLL_LINK] = engine->link ? link_pollfd(engine->link) : channel_pollfd(NULL);
+	fds[POLL_PROGRAM] =
+		channel_pollfd(engine->programs.asked ? engine->programs.asked->channel : NULL);
+	server_pollfds(engine->server, fds + POLL_SERVER);
+	ppoll(fds, POLL_COUNT, &timeout, NULL);
+}
+
+/* A simulated participant must live through every tick, so their clock skips none when it lags. */
+static void read_clock(struct engine *engine)
+{
+	int64_t tick_ns = session_next_tick_ns(engine->session);
+
+	if (is_virtual(engine)) {
+		engine->now_ns = engine->pinned_ns = tick_ns;
+		engine->pinned_real_ns = clock_now_ns();
+		return;
+	}
+	int64_t now_ns = engine->pinned_ns +
+			 (int64_t)((clock_now_ns() - engine->pinned_real_ns) * pace(engine));
+
+	engine->now_ns =
+		MAX(engine->now_ns + 1, engine->sensor_simulated ? MIN(now_ns, tick_ns) : now_ns);
+}
+
+/* A clock that is sped up would rob a lab's program of its time, so it waits. */
+static void hear_program(struct engine *engine)
+{
+	bool wait = engine->sensor_simulated && !engine->link && engine->options.speed != 1;
+	char text[DETAIL_SIZE];
+	enum program_answer answer = programs_receive(
+		&engine->programs, (int)engine->view.history.steps.count - 1, wait, text);
+
+	if (answer == PROGRAM_WISHES)
+		engine_tell(engine, INPUT_WISH, 0, text);
+	else if (answer == PROGRAM_FAULTY)
+		engine_log(engine, EVENT_WARNING, text);
+}
+
+static void advance(struct engine *engine)
+{
+	read_clock(engine);
+	devices_drain_sensor(engine);
+	session_advance(engine->session, engine->now_ns);
+	devices_serve_host(engine);
+	hear_program(engine);
+	if (engine->headless)
+		headless_operate(engine);
+}
+
+/* Ctrl-C is the stop key in a headless run too. Anything else leaves the session interrupted. */
+static void take_signal(struct engine *engine)
+{
+	struct signalfd_siginfo info;
+
+	if (read(engine->signals, &info, sizeof info) != sizeof info)
+		return;
+	engine->quit_signal = (int)info.ssi_signo;
+	if (engine->quit_signal == SIGINT && engine->headless) {
+		engine_tell(engine, INPUT_STOP, 0, NULL);
+		engine_tell(engine, INPUT_END, 0, NULL);
+	} else {
+		engine_tell(engine, INPUT_SHUTDOWN, 0, NULL);
+	}
+}
+
+static void watch_operator(struct engine *engine)
+{
+	enum session_state state = engine->status->state;
+	int64_t now_ns = clock_now_ns();
+
+	set_watched(engine,
+		    now_ns - engine->attended_ns < engine->study->protocol->stop.unwatched_ns);
+	if (engine->view.health.consoles ||
+	    (state != STATE_PREFLIGHT && state != STATE_QUESTIONNAIRES))
+		engine->accompanied_ns = now_ns;
+	if (now_ns - engine->accompanied_ns >= ABANDONED_NS) {
+		engine_log(engine, EVENT_CONSOLE, "closing after 60 s without a console");
+		engine_tell(engine, INPUT_END, 0, NULL);
+	}
+}
+
+static void save(struct engine *engine)
+{
+	struct progress progress = { session_origin_ns(engine->session), engine->now_ns,
+				     engine->status->outcome };
+	struct recorder_health recorder = recorder_submit(engine->recorder, &progress);
+	struct health *health = &engine->view.health;
+
+	/* A simulation can wait for the disk; a person cannot. */
+	if (engine->options.speed == SPEED_MAX && recorder.unsaved_bytes > RECORDER_QUEUE_BYTES / 8)
+		recorder_catch_up(engine->recorder);
+	bool slow = recorder.unsaved_ns >= (health->disk.good ? SLOW_DISK_NS : SECOND_NS);
+	bool good = !recorder.failing && !slow;
+	const char *cause = strrchr(recorder.error.message, ':');
+
+	health->unsaved_ns = recorder.unsaved_ns;
+	if (good == health->disk.good)
+		return;
+	device_health_set(&health->disk, good,
+			  good	  ? ""
+			  : cause ? cause + 2
+				  : "the disk is too slow");
+	engine_tell(engine, INPUT_DISK, good, health->disk.detail);
+}
+
+/* Before it goes the engine lets the host confirm the last relax, and the disk take the last data.
+ */
+static bool may_leave(struct engine *engine)
+{
+	bool unconfirmed = engine->host_up && engine->status->confirmation == CONFIRMATION_AWAITED;
+
+	if (engine->status->state != STATE_DONE && !engine->quit_signal)
+		return false;
+	engine->done_ns = MIN(engine->done_ns, clock_now_ns());
+	int64_t waited_ns = clock_now_ns() - engine->done_ns;
+
+	if (unconfirmed && waited_ns < 2 * VR_CONFIRM_NS)
+		return false;
+	return engine->view.health.disk.good || engine->headless || engine->quit_signal ||
+	       waited_ns >= LAST_SAVE_NS;
+}
+
+/* "done" is told only once the recording is closed, unless the disk keeps that waiting. */
+static void publish(struct engine *engine)
+{
+	engine->view.status = *engine->status;
+	if (engine->status->state != STATE_DONE || !engine->view.health.disk.good)
+		server_publish(engine->server, engine->changed);
+	engine->changed = false;
+}
+
+void loop_run(struct engine *engine)
+{
+	engine->pinned_real_ns = engine->attended_ns = engine->accompanied_ns = clock_now_ns();
+	engine->waiting_since_ns = engine->done_ns = NEVER_NS;
+	engine->watched = engine->view.health.disk.good = true;
+	do {
+		struct pollfd fds[POLL_COUNT];
+
+		wait_for_work(engine, fds);
+		advance(engine);
+		for (int i = 1; i < VIRTUAL_TICKS_PER_TURN && is_virtual(engine); i++)
+			advance(engine);
+		server_receive(engine->server, fds + POLL_SERVER);
+		if (fds[POLL_SIGNALS].revents)
+			take_signal(engine);
+		if (!engine->headless)
+			watch_operator(engine);
+		save(engine);
+		publish(engine);
+	} while (!may_leave(engine));
+	save(engine);
+}

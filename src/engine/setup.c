@@ -1,0 +1,215 @@
+#include "src/engine/state.h"
+
+#include "src/engine/machine.h"
+#include "src/forms/instrument.h"
+
+#include <errno.h>
+#include <sys/signalfd.h>
+#include <unistd.h>
+
+static bool choose_devices(struct engine *engine, struct error *err)
+{
+	struct engine_options *options = &engine->options;
+
+	if (!options->sensor)
+		options->sensor = engine->study->sensor;
+	if (!*options->sensor)
+		return reject(
+			err,
+			"no sensor is chosen; give --sensor (sim for a dry run), or choose one on the home screen");
+	if (!options->host)
+		options->host =
+			strncmp(options->sensor, "sim", 3) == 0 ? "sim" : engine->study->host;
+	if (!*options->host)
+		return reject(
+			err,
+			"no VR host is chosen; give --vr HOST:PORT (sim for a dry run), or choose one on the home screen");
+	return true;
+}
+
+/* Whatever is simulated makes the whole session a dry run, so that it can never pass for real. */
+static bool check_mode(struct engine *engine, struct error *err)
+{
+	struct engine_options *options = &engine->options;
+
+	options->dry_run |= engine->sensor_simulated || !engine->link;
+	if (!options->dry_run && (engine->headless || options->speed != 1))
+		return reject(
+			err,
+			"--headless and --speed are for dry runs only; add --dry-run, or leave them out");
+	if (options->speed == SPEED_MAX && (!engine->sensor_simulated || engine->link))
+		return reject(
+			err,
+			"--speed max needs --sensor sim or file:, and --vr sim; real devices keep real time");
+	return true;
+}
+
+/* Before the recorder's thread starts, which inherits the mask. */
+static bool catch_signals(struct engine *engine, struct error *err)
+{
+	sigset_t caught;
+
+	sigemptyset(&caught);
+	sigaddset(&caught, SIGINT);
+	sigaddset(&caught, SIGTERM);
+	sigaddset(&caught, SIGHUP);
+	sigprocmask(SIG_BLOCK, &caught, NULL);
+	/* These would kill the engine where an error return lets it tell the operator. */
+	signal(SIGXFSZ, SIG_IGN);
+	signal(SIGPIPE, SIG_IGN);
+	engine->signals = signalfd(-1, &caught, SFD_CLOEXEC | SFD_NONBLOCK);
+	return engine->signals >= 0 || fail(err, "cannot catch signals: %s", strerror(errno));
+}
+
+static void describe(struct engine *engine)
+{
+	const struct sensor_info *sensor = sensor_info(engine->sensor);
+	struct identity *identity = &engine->view.identity;
+	time_t now = time(NULL);
+
+	engine->view.protocol = engine->study->protocol;
+	*identity = (struct identity){
+		.attempt = engine->attempt.number,
+		.dry_run = engine->options.dry_run,
+		.blind = engine->study->blind,
+		.speed = engine->options.speed,
+		.seed = engine->options.seed,
+		.order = engine->attempt.order,
+		.rate_hz = sensor->rate_hz,
+		.program = PACKAGE_VERSION,
+	};
+	TEXT_SET(identity->participant, "%s", engine->attempt.participant);
+	TEXT_SET(identity->sensor, "%s", engine->options.sensor);
+	TEXT_SET(identity->host, "%s", engine->options.host);
+	TEXT_SET(identity->sensor_route, "%s", sensor->route);
+	TEXT_SET(identity->sensor_formula, "%s", sensor->formula);
+	text_make_printable(identity->sensor);
+	text_make_printable(identity->host);
+	text_make_printable(identity->sensor_formula);
+	strftime(identity->opened_at, sizeof identity->opened_at, "%FT%TZ", gmtime(&now));
+}
+
+static bool open_session(struct engine *engine, struct error *err)
+{
+	const struct identity *identity = &engine->view.identity;
+	struct server_hooks hooks = loop_server_hooks(engine);
+	struct effects effects = engine_effects(engine);
+
+	describe(engine);
+	engine->server = server_open(engine->study->folder, engine->attempt.recording_path,
+				     &engine->view, &hooks, err);
+	if (!engine->server || !(engine->recorder = recorder_open(engine->attempt.recording_path,
+								  engine->view.protocol, identity,
+								  RECORDER_QUEUE_BYTES, err)))
+		return false;
+	engine->session = session_new(
+		&(struct session_plan){ engine->view.protocol, identity->order, identity->seed,
+					identity->dry_run, identity->rate_hz },
+		&effects);
+	engine->status = session_status(engine->session);
+	return true;
+}
+
+static void begin_preflight(struct engine *engine)
+{
+	struct error why;
+	char ceiling[32];
+
+	if (engine->attempt.eligible)
+		engine_tell(engine, INPUT_CHECKED, CHECK_ELIGIBLE, NULL);
+	if (machine_has_room(engine->study->folder, engine->view.protocol,
+			     engine->view.identity.rate_hz, &why))
+		engine_tell(engine, INPUT_CHECKED, CHECK_DISK, NULL);
+	else
+		engine_log(engine, EVENT_WARNING, why.message);
+	if (engine->attempt.protocol_changed)
+		engine_log(engine, EVENT_WARNING,
+			   "the protocol has been edited since this study's first real session");
+	if (!engine->headless && machine_kills_at_logout())
+		engine_log(
+			engine, EVENT_WARNING,
+			"logind has KillUserProcesses=yes, so a dropped login would end this session; set it to no");
+	TEXT_SET(ceiling, "%.6g", engine->options.ceiling_us);
+	if (engine->options.ceiling_us > 0)
+		engine_tell(engine, INPUT_CEILING, 0, ceiling);
+}
+
+static bool check_ceiling(const struct engine *engine, struct error *err)
+{
+	const struct protocol *protocol = engine->study->protocol;
+	double ceiling_us = engine->options.ceiling_us;
+
+	return ceiling_us == 0 ||
+	       (ceiling_us >= protocol->scale.min_span_us &&
+		ceiling_us <= protocol->signal.max_us) ||
+	       reject(err,
+		      "a ceiling of %g is outside this protocol's range; give %g to %g microsiemens",
+		      ceiling_us, protocol->scale.min_span_us, protocol->signal.max_us);
+}
+
+/* Everything that can be refused comes before the ledger is touched. */
+static bool set_up(struct engine *engine, struct error *err)
+{
+	const struct engine_options *options = &engine->options;
+	struct study *study = engine->study = study_open(options->study_folder, err);
+
+	return study && instrument_check_protocol(study->folder, study->protocol, err) &&
+	       check_ceiling(engine, err) && choose_devices(engine, err) &&
+	       (engine->lock = machine_lock_study(study->folder, err)) >= 0 &&
+	       devices_open(engine, err) && check_mode(engine, err) &&
+	       programs_open(&engine->programs, study->protocol, options->seed, study->folder,
+			     err) &&
+	       catch_signals(engine, err) &&
+	       (engine->drawn = study_begin_attempt(study, options->participant, options->dry_run,
+						    &engine->attempt, err)) &&
+	       open_session(engine, err);
+}
+
+struct engine *engine_open(const struct engine_options *options, bool headless, struct error *err)
+{
+	struct engine *engine = xcalloc(1, sizeof *engine);
+	struct error ignored;
+
+	engine->options = *options;
+	engine->headless = headless;
+	engine->lock = engine->signals = -1;
+	sigprocmask(SIG_SETMASK, NULL, &engine->former_mask);
+	if (!set_up(engine, err)) {
+		engine_close(engine, &ignored);
+		return NULL;
+	}
+	begin_preflight(engine);
+	return engine;
+}
+
+/* The last status goes out when all is closed, so that whoever hears "done" finds the study free.
+ */
+bool engine_close(struct engine *engine, struct error *err)
+{
+	enum outcome outcome = engine->session ? engine->status->outcome : OUTCOME_CANCELLED;
+
+	devices_close(engine);
+	programs_close(&engine->programs);
+	bool ok = (!engine->recorder || recorder_close(engine->recorder, err)) &&
+		  (!engine->drawn ||
+		   study_finish_attempt(engine->study, &engine->attempt, outcome, err));
+
+	server_withdraw(engine->server);
+	if (engine->lock >= 0)
+		close(engine->lock);
+	if (engine->session) {
+		engine->view.status = *engine->status;
+		device_health_set(&engine->view.health.disk, ok, ok ? "" : err->message);
+		server_publish(engine->server, true);
+	}
+	server_close(engine->server);
+	session_free(engine->session);
+	history_clear(&engine->view.history);
+	if (engine->study)
+		study_close(engine->study);
+	if (engine->signals >= 0)
+		close(engine->signals);
+	sigprocmask(SIG_SETMASK, &engine->former_mask, NULL);
+	free(engine);
+	return ok;
+}

@@ -1,0 +1,78 @@
+/* The inside of the engine, shared by the files of this folder. */
+#pragma once
+
+#include "hw/sensor.h"
+#include "hw/vr/link.h"
+#include "src/engine/engine.h"
+#include "src/engine/programs.h"
+#include "src/engine/server.h"
+#include "src/record/recorder.h"
+#include "src/signal/blocker.h"
+#include "src/study/study.h"
+
+#include <signal.h>
+
+struct engine {
+	struct engine_options options;
+	bool headless;
+	struct study *study;
+	int lock, signals;
+	sigset_t former_mask;
+	struct attempt attempt;
+	bool drawn; /* the ledger has the attempt */
+
+	struct session *session;
+	const struct status *status;
+	struct view view;
+	struct recorder *recorder;
+	struct server *server;
+	struct programs programs;
+
+	struct sensor *sensor;
+	bool sensor_simulated, sensor_ended;
+	struct blocker blocker;
+	struct participant *participant; /* only with a simulated sensor */
+	struct link *link;		 /* NULL with a simulated host */
+	bool host_up;
+	struct show to_show;
+	int64_t shown_sent_ns, complaint_until_ns;
+	int shown_seq; /* these two are the simulated host's */
+	int64_t slider_due_ns;
+
+	/* The session's clock, and the moment at which it was last pinned to real time. */
+	int64_t now_ns, pinned_ns, pinned_real_ns;
+	bool changed; /* clients should hear at once */
+
+	/* In real time. */
+	int64_t attended_ns, accompanied_ns, done_ns;
+	bool watched;
+	int64_t waiting_since_ns; /* a headless run's wait for devices, or in a pause */
+	int quit_signal;
+	struct error ending; /* why a headless run ended early */
+};
+
+/* setup.c */
+struct engine *engine_open(const struct engine_options *options, bool headless, struct error *err);
+/* Fails if the recording is not whole. */
+bool engine_close(struct engine *engine, struct error *err);
+
+/* effects.c: between the session and the rest. */
+struct effects engine_effects(struct engine *engine);
+/* Every input goes through here, so that the recording can be replayed. */
+bool engine_apply(struct engine *engine, const struct input *input, struct error *refusal);
+void engine_tell(struct engine *engine, enum input_kind kind, int64_t value, const char *text);
+void engine_log(struct engine *engine, enum event_kind kind, const char *detail);
+
+/* devices.c: the sensor and the host, real or simulated. */
+bool devices_open(struct engine *engine, struct error *err);
+void devices_close(struct engine *engine);
+void devices_drain_sensor(struct engine *engine);
+void devices_serve_host(struct engine *engine);
+void devices_show(struct engine *engine, const struct show *show);
+
+/* loop.c */
+struct server_hooks loop_server_hooks(struct engine *engine);
+void loop_run(struct engine *engine);
+
+/* headless.c: stands in for the operator. */
+void headless_operate(struct engine *engine);
