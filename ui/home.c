@@ -1,0 +1,233 @@
+#include "ui/home.h"
+
+#include "src/engine/client.h"
+#include "ui/home_actions.h"
+
+#include <glob.h>
+
+#define RELOAD_NS SECOND_NS
+/* Recordings are read for this long at a time, so that keys are still answered at once. */
+#define CATCH_UP_NS (5 * MILLISECOND_NS)
+#define PAGE_ROWS 10
+
+static const struct binding bindings[] = {
+	{ .name = "↑↓", .help = "Select a participant" },
+	{ PRESS_ENTER, HOME_CHOOSE, "Actions",
+	  .help = "List what can be done for the selected participant" },
+	{ 'n', HOME_ENROL, "New", .help = "Enrol a new participant" },
+	{ 'i', HOME_IMPORT, .help = "Import screening answers from a CSV file" },
+	{ 's', HOME_SCREEN, "Screen", .help = "Screen with the FSQ" },
+	{ 'r', HOME_RUN, "Run", .help = "Run a session" },
+	{ 'a', HOME_ATTACH, .help = "Go back to the session that is running" },
+	{ 'f', HOME_FORMS, .help = "Finish the forms" },
+	{ 'p', HOME_BROWSE, .help = "Past sessions: summary and replay" },
+	{ 'w', HOME_WITHDRAW, .help = "Withdraw, and erase their data" },
+	{ 't', HOME_DRY_RUN, .help = "Try a dry run, which never counts as data" },
+	{ 'd', HOME_DEVICES, "Devices", .help = "Choose and test the sensor and the VR host" },
+	{ 'e', HOME_EXPORT, "Export", .help = "Export the data, or write the report" },
+	{ .name = "Ctrl-C", .help = "Stop the exposure, if a session is running" },
+	{ '?', HOME_HELP, "Help", .help = "This list" },
+	{ 'q', HOME_QUIT, "Quit", .help = "Quit" },
+	{ 0 },
+};
+
+static bool choose_action(struct home *home, struct error *err);
+
+static bool show_help(struct home *home, struct error *err)
+{
+	(void)err;
+	dialog_help(
+		home->terminal, "Home", bindings,
+		"Usable means completed, or stopped at the limit. Whoever ends early is replaced: "
+		"the next participant takes their order.");
+	return true;
+}
+
+static const struct {
+	bool (*run)(struct home *home, struct error *err);
+	bool personal;
+} actions[HOME_QUIT] = {
+	[HOME_CHOOSE] = { choose_action, true },   [HOME_ENROL] = { home_enrol, false },
+	[HOME_IMPORT] = { home_import, false },	   [HOME_SCREEN] = { home_screen, true },
+	[HOME_RUN] = { home_run_session, true },   [HOME_ATTACH] = { home_attach, false },
+	[HOME_FORMS] = { home_forms, true },	   [HOME_BROWSE] = { home_browse, true },
+	[HOME_WITHDRAW] = { home_withdraw, true }, [HOME_DRY_RUN] = { home_dry_run, false },
+	[HOME_DEVICES] = { home_devices, false },  [HOME_EXPORT] = { home_export, false },
+	[HOME_HELP] = { show_help, false },
+};
+
+static bool applies(const struct home *home, enum home_command command)
+{
+	const struct standing *standing = &home->overview.standings.items[home->selected];
+	bool running = standing->attempt && standing->attempt->running;
+
+	if (command == HOME_ATTACH || running)
+		return command == HOME_ATTACH && running;
+	if (command == HOME_FORMS)
+		return standing->attempt && standing->digest->open_forms;
+	if (command == HOME_BROWSE)
+		return standing->attempt;
+	return command != HOME_CHOOSE && command != HOME_QUIT && actions[command].personal;
+}
+
+static bool choose_action(struct home *home, struct error *err)
+{
+	char texts[COUNT_OF(bindings)][80];
+	const char *items[COUNT_OF(bindings)];
+	int commands[COUNT_OF(bindings)], count = 0, likely = 0;
+
+	for (size_t i = 0; i < COUNT_OF(bindings); i++) {
+		if (!bindings[i].key || !applies(home, bindings[i].command))
+			continue;
+		if (bindings[i].command == (int)home_next_step(home).command)
+			likely = count;
+		TEXT_SET(texts[count], "%s (%c)", bindings[i].help, bindings[i].key);
+		items[count] = texts[count];
+		commands[count++] = bindings[i].command;
+	}
+	int chosen = dialog_menu(home->terminal, home->person.id, NULL, items, count, likely);
+
+	return chosen < 0 || actions[commands[chosen]].run(home, err);
+}
+
+static void select_row(struct home *home, int row)
+{
+	const person_array *people = &home->overview.roster.people;
+
+	home->selected = clamp(row, 0, (int)people->count - 1);
+	home->person = people->count ? people->items[home->selected] : (struct person){ 0 };
+}
+
+static void stop_exposure(void *context)
+{
+	struct home *home = context;
+	struct error ignored;
+	struct client *client = client_open(home->folder, CLIENT_SCRIPT, &ignored);
+
+	if (client)
+		client_send_stop(client);
+	client_close(client);
+	home->stop_sent = true;
+}
+
+void home_close(struct home *home)
+{
+	overview_clear(&home->overview);
+	study_close(home->study);
+	home->study = NULL;
+}
+
+bool home_reload(struct home *home, struct error *err)
+{
+	struct home fresh = *home;
+
+	fresh.overview = (struct overview){ 0 };
+	fresh.study = study_open(home->folder, err);
+	if (!fresh.study || !overview_read(fresh.study, &fresh.overview, err)) {
+		home_close(&fresh);
+		return false;
+	}
+	home_close(home);
+	*home = fresh;
+	for (size_t i = 0; i < home->overview.roster.people.count; i++)
+		if (strcmp(home->overview.roster.people.items[i].id, home->person.id) == 0)
+			home->selected = (int)i;
+	select_row(home, home->selected);
+	return true;
+}
+
+bool home_ask_path(struct terminal *terminal, const char *title, const char *text, char *path,
+		   size_t size)
+{
+	glob_t found = { 0 };
+
+	if (!dialog_prompt(terminal, title, text, path, size) || !*path)
+		return false;
+	if (*path == '~' && glob("~", GLOB_TILDE, NULL, &found) == 0) {
+		char *whole = xasprintf("%s%s", found.gl_pathv[0], path + 1);
+
+		text_format(path, size, "%s", whole);
+		free(whole);
+	}
+	globfree(&found);
+	return true;
+}
+
+static void refresh(struct home *home)
+{
+	if (home_reload(home, &home->reload_failure))
+		home->reload_failure = (struct error){ 0 };
+}
+
+static void act(struct home *home, enum home_command command)
+{
+	struct error err = { 0 };
+	bool needs_someone = actions[command].personal && !*home->person.id;
+
+	if (!actions[needs_someone ? HOME_ENROL : command].run(home, &err) && home->terminal &&
+	    home->study && err.status != EXIT_ENDED_EARLY)
+		home_tell(home, HOME_FAILURE_TITLE, err.message);
+	refresh(home);
+}
+
+/* Ctrl-C stops a running session from here too, and then the console shows how that went. */
+static int await_key(struct home *home, int64_t timeout_ns)
+{
+	const struct guard guard = { home, .stop = stop_exposure };
+
+	terminal_guard(home->terminal, home->overview.roster.engine_running ? &guard : NULL);
+	int key = home->stop_sent ? PRESS_NONE : terminal_wait(home->terminal, timeout_ns, NULL, 0);
+
+	if (key == PRESS_INTERRUPT && study_engine_running(home->study))
+		stop_exposure(home);
+	if (!home->stop_sent)
+		return key;
+	home->stop_sent = false;
+	return 'a';
+}
+
+static void serve(struct home *home)
+{
+	int64_t reload_ns = clock_now_ns() + RELOAD_NS;
+	bool behind = true;
+
+	while (home->terminal && home->study) {
+		home_draw(home, bindings);
+		terminal_flush(home->terminal);
+
+		int key = await_key(home, behind ? 0 : RELOAD_NS),
+		    command = keys_find(bindings, key);
+		int row = home->selected, rows = (int)home->overview.standings.count;
+
+		if (press_leaves(key) || command == HOME_QUIT)
+			return;
+		if (keys_scroll(key, &row, rows + PAGE_ROWS - 1, PAGE_ROWS)) {
+			select_row(home, row);
+		} else if (command != NO_COMMAND) {
+			act(home, command);
+			behind = true;
+		} else if (!behind && clock_now_ns() >= reload_ns) {
+			refresh(home);
+			reload_ns = clock_now_ns() + RELOAD_NS / 2;
+			behind = true;
+		}
+		if (behind && home->study)
+			behind = overview_catch_up(&home->overview, clock_now_ns() + CATCH_UP_NS);
+	}
+}
+
+bool home_run(const char *study_folder, struct error *err)
+{
+	/* The latest participant is the likeliest to be wanted. */
+	struct home home = { .folder = study_folder, .selected = INT_MAX };
+	bool ok = home_reload(&home, err) && (home.terminal = terminal_open(err));
+
+	if (ok) {
+		serve(&home);
+		ok = (home.terminal || fail(err, "the terminal could not be opened again")) &&
+		     (home.study || home_reload(&home, err));
+	}
+	terminal_close(home.terminal);
+	home_close(&home);
+	return ok;
+}

@@ -1,0 +1,78 @@
+/* What the home screen's keys do. A failure is shown to the operator, who then goes on. */
+#pragma once
+
+#include "src/study/overview.h"
+#include "ui/dialog.h"
+
+#define HOME_FAILURE_TITLE "That did not work"
+
+struct home {
+	const char *folder;
+	struct terminal *terminal;
+	struct study *study; /* with the overview, NULL only after a failure that ends the screen */
+	struct overview overview;
+	struct person person; /* on the selected row; the id is "" if there is none */
+	int selected;
+	bool stop_sent;
+	struct error reload_failure; /* "" while what is shown is current */
+};
+
+/* Reads the study again and selects home->person. After a failure the old view stays. */
+bool home_reload(struct home *home, struct error *err);
+void home_close(struct home *home);
+/* Begins a frame. `keys` is NULL when a box goes over it. */
+void home_draw(const struct home *home, const struct binding *keys);
+/* These show a box over the home screen. Only the first waits. */
+void home_tell(const struct home *home, const char *title, const char *text);
+void home_show_busy(const struct home *home, const char *text);
+/* A prompt for a path, in which ~ is the user's folder. */
+bool home_ask_path(struct terminal *terminal, const char *title, const char *text, char *path,
+		   size_t size);
+
+enum home_command {
+	HOME_CHOOSE,
+	HOME_ENROL,
+	HOME_IMPORT,
+	HOME_SCREEN,
+	HOME_RUN,
+	HOME_ATTACH,
+	HOME_FORMS,
+	HOME_BROWSE,
+	HOME_WITHDRAW,
+	HOME_DRY_RUN,
+	HOME_DEVICES,
+	HOME_EXPORT,
+	HOME_HELP,
+	HOME_QUIT,
+};
+
+/* What would most likely be done next for the selected person, and a sentence that says so. */
+struct next_step {
+	enum home_command command;
+	const char *advice;
+};
+struct next_step home_next_step(const struct home *home);
+
+bool home_enrol(struct home *home, struct error *err);
+bool home_import(struct home *home, struct error *err);
+bool home_screen(struct home *home, struct error *err);
+bool home_withdraw(struct home *home, struct error *err);
+/* Asks only if the study has strata and the person has none of them. */
+bool home_settle_stratum(struct home *home, struct error *err);
+
+bool home_check_idle(const struct home *home, struct error *err);
+bool home_run_session(struct home *home, struct error *err);
+bool home_dry_run(struct home *home, struct error *err);
+bool home_attach(struct home *home, struct error *err);
+bool home_forms(struct home *home, struct error *err);
+bool home_browse(struct home *home, struct error *err);
+
+bool home_devices(struct home *home, struct error *err);
+bool home_export(struct home *home, struct error *err);
+
+/* The operator backed out: false, with nothing to show. */
+static inline bool home_cancelled(struct error *err)
+{
+	*err = (struct error){ .status = EXIT_ENDED_EARLY };
+	return false;
+}

@@ -1,0 +1,148 @@
+#include "hw/sensor.h"
+#include "hw/vr/checkup.h"
+#include "hw/vr/wire.h"
+#include "src/base/net.h"
+#include "ui/home_actions.h"
+#include "ui/monitor.h"
+
+#define SPEC_SIZE 256
+#define MAX_PORTS 32
+
+static bool choose_port(struct home *home, const char *driver, char *spec, struct error *err)
+{
+	char texts[MAX_PORTS][80], path[SPEC_SIZE] = "/dev/";
+	const char *items[MAX_PORTS + 1];
+	struct port_list list = { 0 };
+	int count = 0;
+
+	/* A port can still be typed when none can be listed. */
+	if (ports_list(&list, err))
+		count = (int)MIN(list.ports.count, MAX_PORTS);
+	for (int i = 0; i < count; i++) {
+		TEXT_SET(texts[i], "%s  %s", list.ports.items[i].device,
+			 list.ports.items[i].description);
+		items[i] = texts[i];
+	}
+	items[count] = "Another: type its path";
+	int chosen =
+		dialog_menu(home->terminal, "Port", "Where is it plugged in?", items, count + 1, 0);
+
+	if (chosen >= 0 && chosen < count)
+		TEXT_SET(path, "%s", list.ports.items[chosen].path);
+	free(list.ports.items);
+	if (chosen < 0 || (chosen == count &&
+			   !home_ask_path(home->terminal, "Port", "Its path, such as /dev/ttyUSB0.",
+					  path, sizeof path)))
+		return home_cancelled(err);
+	text_format(spec, SPEC_SIZE, "%s:%s", driver, path);
+	return true;
+}
+
+static bool choose_sensor(struct home *home, struct error *err)
+{
+	static const char *const drivers[] = { "bitalino", "shimmer", "grove", "lines" };
+	static const char *const kinds[] = { "BITalino", "Shimmer3 GSR+", "Grove GSR on an Arduino",
+					     "Any amplifier that sends lines of µS",
+					     "Type it in full, with settings" };
+	char spec[SPEC_SIZE];
+	int kind = dialog_menu(home->terminal, "Sensor", "Which amplifier is it?", kinds,
+			       COUNT_OF(kinds), 0);
+
+	TEXT_SET(spec, "%s", home->study->sensor);
+	if (kind < 0)
+		return true;
+	if (kind < (int)COUNT_OF(drivers) && !choose_port(home, drivers[kind], spec, err))
+		return false;
+	if (kind == COUNT_OF(drivers) &&
+	    !dialog_prompt(home->terminal, "Sensor",
+			   "Such as bitalino:/dev/rfcomm0,rate=1000 or tcp:127.0.0.1:5000.", spec,
+			   sizeof spec))
+		return true;
+	return sensor_check(spec, err) && study_remember(home->study, "sensor", spec, err);
+}
+
+static bool test_sensor(struct home *home, struct error *err)
+{
+	if (!*home->study->sensor)
+		return reject(err, "choose the sensor first");
+	return monitor_run(home->terminal, home->study->sensor, &home->study->protocol->signal,
+			   NEVER_NS, err);
+}
+
+static bool choose_host(struct home *home, struct error *err)
+{
+	struct address address;
+	char host[SPEC_SIZE];
+
+	TEXT_SET(host, "%s", *home->study->host ? home->study->host : VR_DEFAULT_ADDRESS);
+	if (!dialog_prompt(home->terminal, "VR host",
+			   "Its address and port. " VR_DEFAULT_ADDRESS
+			   " is a host on this computer.",
+			   host, sizeof host))
+		return true;
+	return (strcmp(host, "sim") == 0 || net_resolve(host, &address, err)) &&
+	       study_remember(home->study, "host", host, err);
+}
+
+static bool test_host(struct home *home, struct error *err)
+{
+	const struct study *study = home->study;
+	char text[MAX_FINDINGS * (DETAIL_SIZE + NAME_SIZE)] = "";
+	struct checkup checkup = { 0 };
+
+	if (!*study->host)
+		return reject(err, "choose the VR host first");
+	if (!dialog_confirm(home->terminal, "Test the VR host?",
+			    "No participant may be wearing the headset: " CHECKUP_WARNING "."))
+		return true;
+	home_show_busy(home, "Testing the VR host");
+	bool passed = checkup_run(study->host, study->token, study->protocol, &checkup, err);
+
+	for (int i = 0; i < checkup.count; i++)
+		TEXT_APPEND(text, "%s%s %s: %s", i ? "\n" : "",
+			    checkup.findings[i].passed ? "✓" : "✗", checkup.findings[i].name,
+			    checkup.findings[i].detail);
+	if (checkup.count)
+		home_tell(home, passed ? "The VR host passed" : "The VR host failed", text);
+	return checkup.count;
+}
+
+static void describe_devices(const struct study *study, char *text, size_t size)
+{
+	struct address address;
+	struct error ignored;
+
+	text_format(text, size, "Sensor:  %s\nVR host: %s",
+		    *study->sensor ? study->sensor : "not chosen",
+		    *study->host ? study->host : "not chosen");
+	if (net_resolve(study->host, &address, &ignored) && !net_is_loopback(&address))
+		text_append(
+			text, size,
+			"\n\nThat host is on another computer, and must be given this study's token: %s",
+			study->token);
+}
+
+bool home_devices(struct home *home, struct error *err)
+{
+	static const char *const items[] = { "Choose the sensor", "Test the sensor",
+					     "Choose the VR host", "Test the VR host", "Done" };
+	static bool (*const steps[])(struct home *, struct error *) = { choose_sensor, test_sensor,
+									choose_host, test_host };
+	int chosen = *home->study->sensor ? (*home->study->host ? 1 : 2) : 0;
+	char text[3 * SPEC_SIZE];
+
+	if (!home_check_idle(home, err))
+		return false;
+	for (;;) {
+		describe_devices(home->study, text, sizeof text);
+		home_draw(home, NULL);
+		chosen = dialog_menu(home->terminal, "Devices", text, items, COUNT_OF(items),
+				     chosen);
+		if (chosen < 0 || chosen == COUNT_OF(steps))
+			return true;
+		if (steps[chosen](home, err))
+			chosen++;
+		else if (err->status != EXIT_ENDED_EARLY)
+			home_tell(home, HOME_FAILURE_TITLE, err->message);
+	}
+}

@@ -1,0 +1,71 @@
+#include "src/base/files.h"
+#include "src/export/export.h"
+#include "src/report/report.h"
+#include "ui/home_actions.h"
+
+#define EXPORTS_FOLDER "exports"
+#define REPORT EXPORT_FORMAT_COUNT
+
+static void show_progress(void *context, size_t done, size_t total)
+{
+	char text[64];
+
+	TEXT_SET(text, "Reading sessions: %zu of %zu", done, total);
+	home_show_busy(context, text);
+}
+
+/* `kind` is an export's format, or REPORT. */
+static bool write_out(struct home *home, int kind, bool dry_runs, const char *out,
+		      struct error *err)
+{
+	struct progress progress = { show_progress, home };
+
+	if (kind == REPORT)
+		return report_write(
+			&(struct source){ home->folder, dry_runs, .progress = progress }, out, true,
+			err);
+	return export_study(&(struct export_options){ home->folder, out, kind, dry_runs,
+						      .force = true, .progress = progress },
+			    err);
+}
+
+static bool has_dry_runs(const struct roster *roster)
+{
+	for (size_t i = 0; i < roster->attempts.count; i++)
+		if (roster->attempts.items[i].dry_run)
+			return true;
+	return false;
+}
+
+bool home_export(struct home *home, struct error *err)
+{
+	static const char *const items[] = {
+		"CSV tables",
+		"A BIDS data set",
+		"The report, which shows results by method",
+		"Dry runs as CSV tables",
+		"Dry runs as a BIDS data set",
+		"The report of the dry runs",
+	};
+	int kinds = REPORT + 1;
+	int chosen =
+		dialog_menu(home->terminal, "Export",
+			    "It goes into the study's " EXPORTS_FOLDER
+			    " folder, in place of the last one of its kind.",
+			    items, has_dry_runs(&home->overview.roster) ? 2 * kinds : kinds, 0);
+
+	if (chosen < 0)
+		return true;
+	int kind = chosen % kinds;
+	bool dry_runs = chosen >= kinds;
+	char *folder = study_path(home->study, EXPORTS_FOLDER);
+	char *out = xasprintf("%s/%s%s", folder, dry_runs ? "dry-runs-" : "",
+			      kind == REPORT ? "report.html" : export_format_names[kind]);
+	bool ok = folder_make(folder, err) && write_out(home, kind, dry_runs, out, err);
+
+	if (ok)
+		home_tell(home, "Written", out);
+	free(folder);
+	free(out);
+	return ok;
+}

@@ -1,0 +1,164 @@
+#include "src/study/withdraw.h"
+#include "ui/home_actions.h"
+#include "ui/screening.h"
+
+#include <ctype.h>
+#include <strings.h>
+
+/* After P09 comes P10. */
+static void suggest_id(const person_array *people, char *id, size_t size)
+{
+	text_format(id, size, "P01");
+	for (size_t i = 0; i < people->count; i++) {
+		const char *last = people->items[i].id, *digits = strchr(last, '\0');
+
+		while (digits > last && isdigit((unsigned char)digits[-1]))
+			digits--;
+		if (people->items[i].real && *digits)
+			text_format(id, size, "%.*s%0*llu", (int)(digits - last), last,
+				    (int)strlen(digits), strtoull(digits, NULL, 10) + 1);
+	}
+}
+
+bool home_settle_stratum(struct home *home, struct error *err)
+{
+	struct study *study = home->study;
+
+	if (!study->stratum_count ||
+	    text_find(home->person.stratum, study->strata, study->stratum_count) >= 0)
+		return true;
+	int chosen = dialog_menu(home->terminal, home->person.id,
+				 "Which group are they in? Each is balanced by itself.",
+				 study->strata, study->stratum_count, 0);
+
+	return chosen < 0 ? home_cancelled(err)
+			  : study_set_stratum(study, &home->person, study->strata[chosen], err);
+}
+
+static bool enrol_new(struct home *home, const char *id, struct error *err)
+{
+	struct person person;
+
+	if (study_find_person(home->study, id, &person, err))
+		return reject(err, "%s is enrolled already", person.id);
+	if (!study_enrol(home->study, id, true, &person, err))
+		return false;
+	home->person = person;
+	return true;
+}
+
+bool home_enrol(struct home *home, struct error *err)
+{
+	char id[2 * NAME_SIZE];
+	const char *text = "Their id: a code, never a name. Ctrl-U clears the suggestion.";
+
+	suggest_id(&home->overview.roster.people, id, sizeof id);
+	do {
+		if (!dialog_prompt(home->terminal, "New participant", text, id, sizeof id))
+			return true;
+		text = err->message;
+	} while (!enrol_new(home, id, err));
+	return home_settle_stratum(home, err) && home_reload(home, err) && home_screen(home, err);
+}
+
+static bool key_in_total(struct home *home, struct error *err)
+{
+	char typed[16] = "", text[120];
+	int64_t total = 0;
+
+	TEXT_SET(text,
+		 "The sum of the 18 answers, each coded %s. The answers themselves are not kept.",
+		 home->study->screening.coding);
+	if (!dialog_prompt(home->terminal, "FSQ total", text, typed, sizeof typed))
+		return home_cancelled(err);
+	if (!text_to_integer(typed, &total) || total < 0 || total > INT16_MAX)
+		return reject(err, "\"%s\" is no total; type a whole number", typed);
+	return screening_key_in_total(home->study, home->person.id, (int)total,
+				      (struct screening_options){ .replace = true }, &home->person,
+				      err);
+}
+
+bool home_screen(struct home *home, struct error *err)
+{
+	enum {
+		AT_CONSOLE,
+		FROM_PAPER,
+		TOTAL_ONLY,
+		LATER
+	};
+	static const char *const ways[] = { "They answer at this console",
+					    "I key in their printed form",
+					    "I key in only the total", "Not now" };
+	bool again = home->person.eligibility != ELIGIBILITY_UNSCREENED;
+	char title[64], text[320];
+
+	home_draw(home, NULL);
+	TEXT_SET(title, "Screen %s", home->person.id);
+	TEXT_SET(text, "%s. A new screening takes the place of that one.",
+		 screening_verdict(home->study, &home->person).text);
+	int way = dialog_menu(
+		home->terminal, title,
+		again ? text : "The Fear of Spiders Questionnaire (FSQ) decides who may take part.",
+		ways, COUNT_OF(ways), again ? LATER : AT_CONSOLE);
+
+	if (way < 0 || way == LATER)
+		return true;
+	bool ok = study_enrol(home->study, home->person.id, true, &home->person, err) &&
+		  (way == TOTAL_ONLY ? key_in_total(home, err)
+				     : screening_give(home->terminal, home->study, &home->person,
+						      way == FROM_PAPER, again, err));
+
+	if (ok && home_reload(home, err))
+		home_tell(home, title, screening_verdict(home->study, &home->person).text);
+	return ok;
+}
+
+bool home_import(struct home *home, struct error *err)
+{
+	char path[PATH_MAX] = "", text[200];
+	int counts[ELIGIBILITY_COUNT] = { 0 };
+	person_array people = { 0 };
+
+	if (!home_ask_path(
+		    home->terminal, "Import screening answers",
+		    "The path of a CSV file from Google Forms, Qualtrics or a spreadsheet, with a column of ids and one for each FSQ item.",
+		    path, sizeof path))
+		return true;
+	home_show_busy(home, "Importing");
+	bool ok = screening_import(home->study, path, (struct screening_options){ 0 }, &people,
+				   err) &&
+		  home_reload(home, err);
+
+	for (size_t i = 0; i < people.count; i++)
+		counts[people.items[i].eligibility]++;
+	TEXT_SET(text, "%d eligible, %d excluded, and %d undecided for missing answers.",
+		 counts[ELIGIBILITY_ELIGIBLE], counts[ELIGIBILITY_EXCLUDED],
+		 counts[ELIGIBILITY_UNDECIDED]);
+	if (ok)
+		home_tell(home, "Imported", text);
+	free(people.items);
+	return ok;
+}
+
+bool home_withdraw(struct home *home, struct error *err)
+{
+	const struct person person = home->person;
+	char title[64], text[320], typed[NAME_SIZE] = "";
+	struct withdrawal withdrawal;
+
+	TEXT_SET(title, "Withdraw %s?", person.id);
+	TEXT_SET(text, WITHDRAWAL_WARNING "\n\nTo go on, type %s.", person.id);
+	if (!dialog_prompt(home->terminal, title, text, typed, sizeof typed))
+		return true;
+	if (strcasecmp(typed, person.id) != 0)
+		return reject(err, "that was not %s, so nothing was erased", person.id);
+
+	bool ok = study_withdraw(home->study, person.id, &withdrawal, err);
+	char *outcome = withdrawal_describe(&withdrawal, person.id);
+
+	if (ok && home_reload(home, err))
+		home_tell(home, "Withdrawn", outcome);
+	free(outcome);
+	withdrawal_clear(&withdrawal);
+	return ok;
+}

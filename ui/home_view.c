@@ -1,0 +1,193 @@
+#include "ui/home_actions.h"
+#include "ui/widgets.h"
+
+#define LABEL_COLUMNS 9
+#define MAX_NOTICES 3
+
+static struct next_step step_before_session(const struct home *home)
+{
+	if (home->person.eligibility == ELIGIBILITY_EXCLUDED)
+		return (struct next_step){
+			HOME_SCREEN, "is excluded and has no session. n enrols the next person."
+		};
+	if (home->person.eligibility != ELIGIBILITY_ELIGIBLE)
+		return (struct next_step){ HOME_SCREEN, "must be screened first: press s." };
+	if (!*home->study->sensor || !*home->study->host)
+		return (struct next_step){
+			HOME_RUN, "is eligible. Choose the devices with d, then run with r."
+		};
+	return (struct next_step){ HOME_RUN, "is ready: r runs the session." };
+}
+
+struct next_step home_next_step(const struct home *home)
+{
+	const struct standing *standing = &home->overview.standings.items[home->selected];
+	const struct attempt *attempt = standing->attempt;
+
+	if (attempt && attempt->running)
+		return (struct next_step){
+			HOME_ATTACH,
+			"is in session: a goes back to it, and Ctrl-C stops the exposure."
+		};
+	if (!home->person.real)
+		return (struct next_step){
+			HOME_BROWSE,
+			"has only dry runs: p replays them, and n enrols a real participant."
+		};
+	if (!attempt || attempt->dry_run)
+		return step_before_session(home);
+	if (standing->digest->open_forms)
+		return (struct next_step){ HOME_FORMS, "has forms to finish: press f." };
+	if (!attempt_is_usable(attempt) && !attempt->replaced)
+		return (struct next_step){
+			HOME_BROWSE, "did not finish: r runs them again, or n enrols a replacement."
+		};
+	return (struct next_step){ HOME_BROWSE,
+				   "is done: p shows the session, and n enrols the next person." };
+}
+
+static void draw_fact(struct rect *area, const char *label, const char *text, const char *otherwise)
+{
+	struct rect rest = *area;
+
+	draw_text(rect_take_left(&rest, LABEL_COLUMNS), STYLE_HEADING, "%s", label);
+	rect_take_top(area, draw_wrapped(rest, *text ? STYLE_PLAIN : STYLE_WARNING,
+					 *text ? text : otherwise));
+}
+
+static void draw_facts(const struct home *home, struct rect *area)
+{
+	const struct overview *overview = &home->overview;
+
+	draw_fact(area, "Sensor", home->study->sensor, "not chosen: press d");
+	draw_fact(area, "VR host", home->study->host, "not chosen: press d");
+	draw_fact(area, "People", overview->flow_text, "");
+	draw_fact(area, "Balance", overview->balance_text, "");
+	if (*overview->administrations_text)
+		draw_fact(area, "Given", overview->administrations_text, "");
+}
+
+static enum style cell_style(const struct standing *standing, enum column column)
+{
+	const struct attempt *attempt = standing->attempt;
+
+	if (column == COLUMN_SCREENING)
+		return standing->person->eligibility == ELIGIBILITY_ELIGIBLE ? STYLE_PLAIN
+									     : STYLE_WARNING;
+	if (attempt && attempt->dry_run && !attempt->running && column != COLUMN_ID)
+		return STYLE_DIM;
+	if (attempt && column == COLUMN_SESSION)
+		return attempt_is_usable(attempt) ? STYLE_GOOD : STYLE_WARNING;
+	return attempt && column == COLUMN_FORMS && standing->digest->open_forms ? STYLE_WARNING
+										 : STYLE_PLAIN;
+}
+
+/* The titles, when there is no standing. */
+static void draw_row(const struct overview *overview, struct rect line,
+		     const struct standing *standing, bool selected)
+{
+	draw_fill(line, selected ? STYLE_SELECTED : STYLE_PLAIN, " ");
+	draw_next(&line, selected ? STYLE_SELECTED : STYLE_PLAIN, "%s ", selected ? "▶" : " ");
+	for (int i = 0; i < COLUMN_COUNT; i++) {
+		struct rect cell =
+			rect_take_left(&line, overview->widths[i] ? overview->widths[i] + 2 : 0);
+
+		if (standing)
+			draw_text(cell, selected ? STYLE_SELECTED : cell_style(standing, i), "%s",
+				  standing->cells[i]);
+		else
+			draw_text(cell, STYLE_STRONG, "%s", column_titles[i]);
+	}
+}
+
+static void draw_table(const struct home *home, struct rect area)
+{
+	const struct overview *overview = &home->overview;
+	struct rect rows = widget_panel(area, STYLE_FRAME, "Participants");
+	int count = (int)overview->standings.count;
+
+	if (!count) {
+		draw_wrapped(rect_inset(rows, 2, 1), STYLE_PLAIN,
+			     "Nobody is enrolled yet.\n\n"
+			     "t  try a dry run, with a simulated participant\n"
+			     "d  choose and test the sensor and the VR host\n"
+			     "n  enrol and screen the first participant\n"
+			     "i  import screening answers from a CSV file");
+		return;
+	}
+	draw_row(overview, rect_take_top(&rows, 1), NULL, false);
+	int first = clamp(home->selected - rows.height / 2, 0, count - rows.height);
+
+	for (int i = first; i < MIN(count, first + rows.height); i++)
+		draw_row(overview, rect_row(rows, i - first), &overview->standings.items[i],
+			 i == home->selected);
+	rows.x += rows.width + 1;
+	widget_scroll_bar(rows, first, count);
+}
+
+static void draw_notices(const struct home *home, struct rect *area)
+{
+	int count = (int)home->overview.notices.count;
+	struct rect strip = rect_take_bottom(area, MIN(count, MAX_NOTICES));
+
+	for (int i = 0; i < strip.height; i++) {
+		if (i == MAX_NOTICES - 1 && count > MAX_NOTICES)
+			draw_text(rect_row(strip, i), STYLE_WARNING,
+				  "! and %d more, marked in the table", count - i);
+		else
+			draw_text(rect_row(strip, i), STYLE_WARNING, "! %s",
+				  home->overview.notices.items[i].text);
+	}
+}
+
+static void draw_advice(const struct home *home, struct rect *area)
+{
+	const char *failure = home->reload_failure.message;
+
+	if (*failure)
+		draw_wrapped(
+			rect_take_bottom(area, draw_wrapped((struct rect){ .width = area->width },
+							    STYLE_BAD, failure)),
+			STYLE_BAD, failure);
+	else if (*home->person.id)
+		draw_text(rect_take_bottom(area, 1), STYLE_STRONG, "%s %s", home->person.id,
+			  home_next_step(home).advice);
+}
+
+void home_draw(const struct home *home, const struct binding *keys)
+{
+	struct rect screen = terminal_begin(home->terminal);
+	char right[96];
+
+	if (widget_too_small(screen, 40, 14))
+		return;
+	TEXT_SET(right, "%sprotocol %s", home->study->blind ? "blind · " : "",
+		 home->study->protocol->name);
+	widget_title_bar(&screen, strrchr(home->study->folder, '/') + 1, right);
+	keys_draw_bar(&screen, keys ? keys : (const struct binding[]){ { 0 } });
+
+	struct rect body = rect_inset(screen, 1, 0);
+
+	draw_facts(home, &body);
+	draw_advice(home, &body);
+	draw_notices(home, &body);
+	draw_table(home, (struct rect){ screen.x, body.y, screen.width, body.height });
+}
+
+void home_tell(const struct home *home, const char *title, const char *text)
+{
+	home_draw(home, NULL);
+	dialog_message(home->terminal, title, text);
+}
+
+void home_show_busy(const struct home *home, const char *text)
+{
+	struct rect screen = terminal_begin(home->terminal);
+
+	home_draw(home, NULL);
+	draw_centered(
+		rect_inset(widget_panel(rect_centered(screen, 60, 5), STYLE_HEADING, "Please wait"),
+			   0, 1),
+		STYLE_PLAIN, "%s", text);
+	terminal_flush(home->terminal);
+}
