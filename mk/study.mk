@@ -23,19 +23,19 @@ libspiderlab_a_SOURCES += \
 	src/study/study.h \
 	src/study/withdraw.c \
 	src/study/withdraw.h \
-	ui/home.c \
-	ui/home.h \
-	ui/home_actions.h \
-	ui/home_devices.c \
-	ui/home_export.c \
-	ui/home_people.c \
-	ui/home_sessions.c \
-	ui/home_view.c \
-	ui/home_welcome.c \
 	ui/screening.c \
 	ui/screening.h \
 	ui/summary.c \
 	ui/summary.h
 
 spiderlab_SOURCES += \
-	src/cli/init.c
+	src/cli/init.c \
+	src/cli/status.c \
+	src/cli/status.h \
+	src/cli/withdraw.c \
+	src/cli/screen.c
+
+SUITES += \
+	tests/study/commands_test \
+	tests/study/ledger_test
+

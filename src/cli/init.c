@@ -1,6 +1,18 @@
 #include "src/base/rng.h"
 #include "src/cli/commands.h"
+#include "src/forms/instrument.h"
 #include "src/study/study.h"
+
+/* No error, since a lab's own instrument can only be put in once the folder is there. */
+static void warn_of_missing_forms(const char *folder)
+{
+	struct error missing;
+	struct study *study = study_open(folder, &missing);
+
+	if (!study || !instrument_check_protocol(folder, study->protocol, &missing))
+		print_message("before the first session: %s", missing.message);
+	study_close(study);
+}
 
 static bool run_init(const struct arguments *args, struct error *err)
 {
@@ -13,6 +25,7 @@ static bool run_init(const struct arguments *args, struct error *err)
 	print_message("made the study %s; check the FSQ cut-off in its " STUDY_SETTINGS
 		      ", then open it with `spiderlab --study %s`",
 		      folder, folder);
+	warn_of_missing_forms(folder);
 	return true;
 }
 

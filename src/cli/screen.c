@@ -83,18 +83,21 @@ static bool run_screen(const struct arguments *args, struct error *err)
 					     arguments_flag(args, "replace") };
 	struct study *study =
 		check_usage(args, err) ? study_open(arguments_study(args), err) : NULL;
-	person_array people = { 0 };
+	struct screened screened = { 0 };
 	bool ok = study;
 
 	if (ok && args->operand_count) {
-		ARRAY_PUSH(people, (struct person){ 0 });
-		ok = screen_one(args, study, options, people.items, err);
+		ARRAY_PUSH(screened.people, (struct person){ 0 });
+		ok = screen_one(args, study, options, screened.people.items, err);
 	} else if (ok) {
-		ok = screening_import(study, arguments_text(args, "import"), options, &people, err);
+		ok = screening_import(study, arguments_text(args, "import"), options, &screened,
+				      err);
 	}
+	if (ok && *screened.inference)
+		print_message("%s", screened.inference);
 	if (ok)
-		print_people(args, study, &people);
-	free(people.items);
+		print_people(args, study, &screened.people);
+	free(screened.people.items);
 	study_close(study);
 	return ok;
 }

@@ -21,6 +21,7 @@ struct batch {
 	struct instrument *fsq;
 	const char *path; /* NULL when keyed in */
 	ARRAY(struct entry) entries;
+	struct screened *screened;
 	json_t *lines; /* of each id so far */
 };
 
@@ -75,7 +76,7 @@ static bool check_entry(struct batch *batch, struct entry *entry, struct error *
 	entry->stored = is_stored(batch, entry);
 	return entry->stored || batch->options.replace ||
 	       reject(err,
-		      "%s is screened already, with other answers; check the id, or put these in their place with --replace",
+		      "%s is screened already, with other answers; check the id, or screen them again (--replace, or s on the home screen)",
 		      entry->person.id);
 }
 
@@ -252,6 +253,8 @@ static bool add_respondent(void *context, const struct respondent *respondent, s
 {
 	struct batch *batch = context;
 
+	TEXT_SET(batch->screened->inference, "%s", respondent->inference);
+
 	return (person_check_id(respondent->participant, err) &&
 		check_once(batch, respondent, err) &&
 		add_answers(batch, respondent->participant, respondent->values, err)) ||
@@ -261,15 +264,15 @@ static bool add_respondent(void *context, const struct respondent *respondent, s
 }
 
 bool screening_import(struct study *study, const char *path, struct screening_options options,
-		      person_array *people, struct error *err)
+		      struct screened *screened, struct error *err)
 {
-	struct batch batch = { study, options, .path = path };
+	struct batch batch = { study, options, .path = path, .screened = screened };
 	bool ok = batch_begin(&batch, err) &&
 		  answer_table_read(path, batch.fsq, add_respondent, &batch, err);
 
 	if (!ok)
 		error_set(err, err->status, "%s (nothing was imported)", err->message);
-	return batch_end(&batch, ok, people, err);
+	return batch_end(&batch, ok, &screened->people, err);
 }
 
 static bool store_total(struct study *study, struct person *person, const struct sitting *sitting,

@@ -17,9 +17,15 @@ bool screening_key_in(struct study *study, const char *id, const char *text,
 bool screening_key_in_total(struct study *study, const char *id, int total,
 			    struct screening_options options, struct person *person,
 			    struct error *err);
+struct screened {
+	person_array people;
+	char inference[400]; /* how unnamed columns were matched to items, to tell the user; or ""
+			      */
+};
+
 /* A fault in any row stores nothing. Rows already stored are passed over, so a sheet can grow. */
 bool screening_import(struct study *study, const char *path, struct screening_options options,
-		      person_array *people, struct error *err);
+		      struct screened *screened, struct error *err);
 
 /*
  * For a form on screen, which `give` fills in and which is taken up where it was left. When it
