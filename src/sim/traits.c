@@ -47,7 +47,7 @@ static struct traits draw_responsive(const struct attributes *attributes, struct
 	traits.presence = between(rng, 0, 0.08);
 	traits.habituation_s = log_normal(rng, 3000, 0.5, 1000, 10000);
 	traits.baseline_us = log_normal(rng, 5, 0.35, 2, 9);
-	traits.span_us = between(rng, 0.8, 0.95) * (PAPER_CEILING_US - traits.baseline_us);
+	traits.span_us = between(rng, 0.88, 1.05) * (PAPER_CEILING_US - traits.baseline_us);
 	traits.rise_s = log_normal(rng, 10, 0.4, 4, 20);
 	traits.recovery_s = log_normal(rng, 60, 0.4, 30, 150);
 	traits.settling_us = between(rng, 0, 0.8);
