@@ -1,92 +1,152 @@
-/* A Kalman filter on lagged attributes, which takes the neighbour expected nearest the target. */
+/* Learns the person rather than a table of spiders: model.h has the model, plan.h the choice. */
 #include "agents/kinds.h"
-#include "agents/moves.h"
+#include "agents/plan.h"
 #include "src/base/memory.h"
 
-#define TERMS (MAX_ATTRIBUTES + 1)
-#define OFFSET MAX_ATTRIBUTES
-#define RISE_S 12.0
-#define NOISE_VARIANCE 1.0
-#define DRIFT_VARIANCE 0.003
+#define MAX_DELAY_S 8
+#define WAS_ON_TARGET 0.5
+#define STAYS_ON_TARGET 0.2
+#define AIM_BELOW_STOP 1.0
+#define DANGER_BELOW_STOP 1.5
+/* A plan of a few shorter steps would end before the level had answered. */
+#define SHORTEST_PLANNED_STEP_S 10.0
+
+struct sight {
+	bool exposed;
+	struct spider spider;
+};
 
 struct bayes {
-	const struct attributes *attributes;
-	double lagged[TERMS], mean[TERMS], covariance[TERMS][TERMS];
+	const struct protocol *protocol;
+	int highest_target;
+	struct model model;
+	/* The level is a trailing median, so it answers what was shown half its window ago. */
+	struct sight sights[MAX_DELAY_S + 1]; /* by age */
+	int delay_s;
+	int unread_s;
+	double level;
 };
+
+static int highest_target(const struct protocol *protocol)
+{
+	int highest = 0;
+
+	for (const struct phase *phase = protocol->phases;
+	     phase < protocol->phases + protocol->phase_count; phase++)
+		for (int i = 0; i < phase->target_count; i++)
+			if (phase->targets[i].level > highest)
+				highest = phase->targets[i].level;
+	return highest;
+}
 
 static void *bayes_create(const struct protocol *protocol, struct rng rng)
 {
 	struct bayes *agent = xcalloc(1, sizeof *agent);
-	const struct attributes *attributes = agent->attributes = &protocol->attributes;
-	double total = 1e-9;
 
 	(void)rng;
-	for (int i = 0; i < attributes->count; i++)
-		total += attributes->items[i].weight_mean * (attributes->items[i].value_count - 1);
-	for (int i = 0; i < attributes->count; i++)
-		agent->mean[i] = MAX_LEVEL * attributes->items[i].weight_mean / total;
-	for (int i = 0; i < attributes->count; i++)
-		for (int j = 0; j < attributes->count; j++)
-			agent->covariance[i][j] =
-				agent->mean[i] * agent->mean[j] * (i == j ? 0.4 : 0.2);
-	agent->lagged[OFFSET] = 1;
-	agent->covariance[OFFSET][OFFSET] = 4;
+	agent->protocol = protocol;
+	agent->highest_target = highest_target(protocol);
+	agent->delay_s = (int)fmin(clock_seconds(protocol->signal.median_ns) / 2, MAX_DELAY_S);
+	model_init(&agent->model, &protocol->attributes);
 	return agent;
+}
+
+static void catch_up(struct bayes *agent)
+{
+	if (agent->unread_s)
+		model_live(&agent->model, agent->unread_s, agent->level);
+	agent->unread_s = 0;
 }
 
 static void bayes_watch(void *state, double level, const struct spider *shown)
 {
 	struct bayes *agent = state;
-	double gain[TERMS] = { 0 }, variance = NOISE_VARIANCE, surprise = level;
+	struct model *model = &agent->model;
+	const struct sight *felt = &agent->sights[agent->delay_s];
 
-	for (int i = 0; i < MAX_ATTRIBUTES; i++)
-		agent->lagged[i] += ((shown ? shown->values[i] : 0) - agent->lagged[i]) / RISE_S;
-	agent->covariance[OFFSET][OFFSET] += DRIFT_VARIANCE;
-	if (isnan(level))
-		return;
-	for (int i = 0; i < TERMS; i++) {
-		for (int j = 0; j < TERMS; j++)
-			gain[i] += agent->covariance[i][j] * agent->lagged[j];
-		variance += gain[i] * agent->lagged[i];
-		surprise -= agent->mean[i] * agent->lagged[i];
+	memmove(agent->sights + 1, agent->sights, MAX_DELAY_S * sizeof *agent->sights);
+	agent->sights[0] = (struct sight){ shown != NULL, shown ? *shown : model->spider };
+	if (felt->exposed != model->exposed ||
+	    (felt->exposed && !spider_equal(felt->spider, model->spider))) {
+		catch_up(agent);
+		model_see(model, felt->exposed ? &felt->spider : NULL);
 	}
-	for (int i = 0; i < TERMS; i++) {
-		agent->mean[i] += gain[i] * surprise / variance;
-		for (int j = 0; j < TERMS; j++)
-			agent->covariance[i][j] -= gain[i] * gain[j] / variance;
-	}
+	agent->level = level;
+	if (++agent->unread_s == READING_S)
+		catch_up(agent);
 }
 
-static double miss(const struct bayes *agent, struct spider spider, int target)
+static bool is_as_bad_as(struct spider spider, struct spider other)
 {
-	double level = agent->mean[OFFSET];
-
 	for (int i = 0; i < MAX_ATTRIBUTES; i++)
-		level += agent->mean[i] * spider.values[i];
-	return fabs(level - target);
+		if (spider.values[i] < other.values[i])
+			return false;
+	return true;
+}
+
+/* It does not rise to a spider that has all that one which caused a stop had. */
+static struct moves safe_moves(const struct attributes *attributes, const struct observation *seen)
+{
+	struct moves legal = moves_legal(attributes, seen), safe = { 0 };
+
+	for (int i = 0; i < legal.count; i++) {
+		struct spider next = action_apply(seen->spider, legal.actions[i]);
+		bool too_much = false;
+
+		for (int j = 0; j < seen->barred_count; j++)
+			too_much |= is_as_bad_as(next, seen->barred[j]);
+		if (!too_much || action_direction(legal.actions[i]) < 0)
+			safe.actions[safe.count++] = legal.actions[i];
+	}
+	return safe;
+}
+
+static struct aim aim_at(const struct bayes *agent, int target)
+{
+	double stop = agent->protocol->stop.level, highest = stop - AIM_BELOW_STOP;
+	double level = fmin(target, highest);
+
+	return (struct aim){
+		.level = level,
+		.climb = fmax(fmin(agent->highest_target, highest) - level, 0),
+		.danger = fmax(stop - DANGER_BELOW_STOP, level),
+		.step_s = fmax(clock_seconds(agent->protocol->step_ns), SHORTEST_PLANNED_STEP_S),
+	};
+}
+
+static void choose(const struct bayes *agent, const struct observation *seen,
+		   struct decision *decision)
+{
+	struct aim aim = aim_at(agent, seen->next_target);
+	struct moves moves = safe_moves(agent->model.attributes, seen);
+	struct plan plan = plan_moves(&agent->model, &aim, seen->spider, &moves);
+	double least = 0;
+
+	if (fabs(seen->level - aim.level) < WAS_ON_TARGET &&
+	    fabs(plan.level_if_held - aim.level) < STAYS_ON_TARGET) {
+		decision->reason = "on target";
+		return;
+	}
+	decision->reason = "no change would come nearer";
+	for (int i = 0; i < moves.count; i++) {
+		if (!(plan.costs[i] < least))
+			continue;
+		least = plan.costs[i];
+		decision->spider = action_apply(seen->spider, moves.actions[i]);
+		decision->reason = action_direction(moves.actions[i]) > 0
+					   ? "the best step up, by what is known"
+					   : "the best step down, by what is known";
+	}
 }
 
 static void bayes_decide(void *state, const struct observation *seen, struct decision *decision)
 {
-	const struct bayes *agent = state;
-	struct moves moves = moves_legal(agent->attributes, seen);
+	struct bayes *agent = state;
 
-	decision->reason = "no change is better";
-	for (int i = 0; i < moves.count; i++) {
-		struct spider next = action_apply(seen->spider, moves.actions[i]);
-
-		if (miss(agent, next, seen->next_target) <
-		    miss(agent, decision->spider, seen->next_target)) {
-			decision->spider = next;
-			decision->reason = "expected nearest the target";
-		}
-	}
-	for (int i = 0; i < agent->attributes->count; i++) {
-		int range = agent->attributes->items[i].value_count - 1;
-
-		decision->fear[i] = range * agent->mean[i];
-		decision->fear_sd[i] = range * sqrt(agent->covariance[i][i]);
-	}
+	catch_up(agent);
+	choose(agent, seen, decision);
+	for (int i = 0; i < agent->model.attributes->count; i++)
+		model_fear(&agent->model, i, &decision->fear[i], &decision->fear_sd[i]);
 }
 
 const struct agent_kind bayes_agent = {

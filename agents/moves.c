@@ -65,3 +65,14 @@ int states_index(const struct attributes *attributes, struct spider spider)
 		index = index * attributes->items[i].value_count + spider.values[i];
 	return index;
 }
+
+struct spider states_spider(const struct attributes *attributes, int index)
+{
+	struct spider spider = { 0 };
+
+	for (int i = attributes->count - 1; i >= 0; i--) {
+		spider.values[i] = index % attributes->items[i].value_count;
+		index /= attributes->items[i].value_count;
+	}
+	return spider;
+}

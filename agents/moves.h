@@ -42,3 +42,4 @@ struct spider states_worst(const struct attributes *attributes);
 int states_count(const struct attributes *attributes);
 /* From 0, for the mildest, to states_count - 1. */
 int states_index(const struct attributes *attributes, struct spider spider);
+struct spider states_spider(const struct attributes *attributes, int index);

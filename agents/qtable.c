@@ -7,7 +7,7 @@ struct qtable {
 	const struct rl_settings *settings;
 	enum qtable_start start;
 	struct rng *rng;
-	int state_count, action_count;
+	int action_count;
 	/* A run visits a few dozen states of thousands, so each row is filled at its first use. */
 	bool *filled;
 	double *values;
@@ -19,7 +19,7 @@ struct qtable *qtable_new(const struct attributes *attributes, const struct rl_s
 	struct qtable *table = xcalloc(1, sizeof *table);
 	int states = states_count(attributes), actions = 2 * attributes->count;
 
-	*table = (struct qtable){ attributes, settings, start, rng, states, actions, NULL, NULL };
+	*table = (struct qtable){ attributes, settings, start, rng, actions, NULL, NULL };
 	table->filled = xcalloc(states, sizeof *table->filled);
 	table->values = xreallocarray(NULL, states, actions * sizeof *table->values);
 	return table;
@@ -30,11 +30,6 @@ void qtable_free(struct qtable *table)
 	free(table->filled);
 	free(table->values);
 	free(table);
-}
-
-void qtable_forget(struct qtable *table)
-{
-	memset(table->filled, 0, table->state_count * sizeof *table->filled);
 }
 
 static double *row_of(struct qtable *table, struct spider spider)

@@ -12,7 +12,6 @@ enum qtable_start {
 struct qtable *qtable_new(const struct attributes *attributes, const struct rl_settings *settings,
 			  enum qtable_start start, struct rng *rng);
 void qtable_free(struct qtable *table);
-void qtable_forget(struct qtable *table);
 
 void qtable_update(struct qtable *table, struct spider from, int action, double reward,
 		   struct spider to);

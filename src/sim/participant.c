@@ -7,6 +7,7 @@
 
 #include "src/base/clock.h"
 #include "src/base/memory.h"
+#include "src/base/numbers.h"
 #include "src/sim/traits.h"
 
 #define TICKS_PER_SECOND 10
@@ -102,11 +103,6 @@ static double jitter(struct rng *rng)
 	for (int i = 0; i < 4; i++, bits >>= 16)
 		sum += (uint16_t)bits;
 	return (sum * 0x1p-16 - 2) * sqrt(3);
-}
-
-static double clamp(double value, double low, double high)
-{
-	return value < low ? low : value > high ? high : value;
 }
 
 static double fear_now(const struct participant *person)

@@ -1,9 +1,8 @@
 #include "src/sim/traits.h"
 
 #include "src/base/memory.h"
+#include "src/base/numbers.h"
 #include "src/base/text.h"
-
-#include <math.h>
 
 #define PAPER_CEILING_US 20.0
 
@@ -14,7 +13,7 @@ static double between(struct rng *rng, double low, double high)
 
 static double log_normal(struct rng *rng, double median, double log_sd, double low, double high)
 {
-	return fmin(fmax(median * exp(rng_normal(rng, 0, log_sd)), low), high);
+	return clamp(median * exp(rng_normal(rng, 0, log_sd)), low, high);
 }
 
 static void scale_weights(double *weights, const struct attributes *attributes)

@@ -1,0 +1,102 @@
+#include "agents/belief.h"
+
+#include "src/base/numbers.h"
+
+struct belief belief_of_population(const struct attributes *attributes, double top, double top_sd,
+				   double oddness)
+{
+	struct belief belief = { 0 };
+	double total = 0, steps = 0;
+
+	for (int i = 0; i < attributes->count; i++) {
+		total += attributes->items[i].weight_mean * (attributes->items[i].value_count - 1);
+		steps += attributes->items[i].value_count - 1;
+	}
+	struct terms shares = { 0 };
+
+	for (int i = 0; i < attributes->count; i++)
+		shares.of[i] = attributes->items[i].weight_mean / total;
+	terms_add(&belief.mean, top, &shares);
+	for (int i = 0; i < attributes->count; i++) {
+		double sd = top * hypot(attributes->items[i].weight_sd / total, oddness / steps);
+
+		terms_add(&belief.covariance[i], top_sd * top_sd * shares.of[i], &shares);
+		belief.covariance[i].of[i] += square(sd);
+	}
+	return belief;
+}
+
+struct terms terms_of_spider(struct spider spider)
+{
+	struct terms terms = { 0 };
+
+	for (int i = 0; i < MAX_ATTRIBUTES; i++)
+		terms.of[i] = spider.values[i];
+	return terms;
+}
+
+double terms_dot(const struct terms *a, const struct terms *b)
+{
+	double even = 0, odd = 0;
+
+	for (int i = 0; i < TERM_COUNT; i += 2) {
+		even += a->of[i] * b->of[i];
+		odd += a->of[i + 1] * b->of[i + 1];
+	}
+	return even + odd;
+}
+
+void terms_add(struct terms *restrict sum, double factor, const struct terms *restrict terms)
+{
+#pragma GCC unroll 16
+	for (int i = 0; i < TERM_COUNT; i++)
+		sum->of[i] += factor * terms->of[i];
+}
+
+struct projection belief_project(const struct belief *belief, const struct terms *factors)
+{
+	struct terms covariance = { 0 };
+
+	for (int i = 0; i < TERM_COUNT; i++)
+		if (factors->of[i] != 0)
+			terms_add(&covariance, factors->of[i], &belief->covariance[i]);
+	return (struct projection){ terms_dot(factors, &belief->mean),
+				    terms_dot(factors, &covariance), covariance };
+}
+
+void belief_correct(struct belief *belief, const struct projection *sum, double surprise,
+		    double noise_variance)
+{
+	struct terms covariance = sum->covariance;
+	double precision = 1 / (sum->variance + noise_variance);
+
+	terms_add(&belief->mean, surprise * precision, &covariance);
+	for (int i = 0; i < TERM_COUNT; i++)
+		if (covariance.of[i] != 0)
+			terms_add(&belief->covariance[i], -covariance.of[i] * precision,
+				  &covariance);
+}
+
+void belief_replace(struct belief *belief, enum term term, const struct projection *sum)
+{
+	belief->mean.of[term] = sum->mean;
+	belief->covariance[term] = sum->covariance;
+	for (int i = 0; i < TERM_COUNT; i++)
+		belief->covariance[i].of[term] = sum->covariance.of[i];
+	belief->covariance[term].of[term] = sum->variance;
+}
+
+void belief_loosen(struct belief *belief, enum term term, double variance)
+{
+	belief->covariance[term].of[term] += variance;
+}
+
+struct positive_part normal_positive_part(double mean, double variance)
+{
+	double sd = sqrt(clamp(variance, 1e-12, INFINITY)), z = mean / sd;
+	double chance = 0.5 * erfc(-z * M_SQRT1_2), edge = sd * exp(-0.5 * z * z) / sqrt(2 * M_PI);
+	double first = mean * chance + edge;
+
+	return (struct positive_part){ chance, first,
+				       mean * first + square(sd) * chance - square(first) };
+}

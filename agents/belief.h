@@ -1,0 +1,57 @@
+/* A joint normal belief about one person. Every term is in levels unless it says otherwise. */
+#pragma once
+
+#include "src/protocol/spider.h"
+
+enum term {
+	/* The first terms are the weights: what one step of each attribute adds to the drive. */
+	TERM_PRESENCE = MAX_ATTRIBUTES, /* what any spider adds */
+	TERM_BEND,			/* positive when the later steps count for more */
+	TERM_QUIRK,			/* what the terms above miss about the spider on show */
+	TERM_HABITUATION,		/* about the share of the drive that fades in a minute */
+	TERM_TONIC,			/* follows the drive, with a lag */
+	TERM_DRIFT,
+	TERM_LOG_RISE, /* of the rates at which the tonic level follows, per second */
+	TERM_LOG_RECOVERY,
+	TERM_COUNT,
+};
+
+struct terms {
+	double of[TERM_COUNT];
+};
+
+struct belief {
+	struct terms mean, covariance[TERM_COUNT];
+};
+
+/* What is believed about a weighted sum of the terms. */
+struct projection {
+	double mean, variance;
+	struct terms covariance; /* with each term */
+};
+
+/*
+ * Only the weights, as the population has them, for people whose worst spider drives them to
+ * `top` +- `top_sd`. `oddness` is each weight's further SD, as a share of the average step.
+ */
+struct belief belief_of_population(const struct attributes *attributes, double top, double top_sd,
+				   double oddness);
+
+struct terms terms_of_spider(struct spider spider);
+double terms_dot(const struct terms *a, const struct terms *b);
+void terms_add(struct terms *restrict sum, double factor, const struct terms *restrict terms);
+
+struct projection belief_project(const struct belief *belief, const struct terms *factors);
+/* Kalman's update: the sum was measured `surprise` above its mean, with this much noise. */
+void belief_correct(struct belief *belief, const struct projection *sum, double surprise,
+		    double noise_variance);
+/* The term takes the value of `sum`, which is how time passes. */
+void belief_replace(struct belief *belief, enum term term, const struct projection *sum);
+void belief_loosen(struct belief *belief, enum term term, double variance);
+
+/* Of max(x, 0), for a normal x. */
+struct positive_part {
+	double chance; /* that x is above 0 */
+	double mean, variance;
+};
+struct positive_part normal_positive_part(double mean, double variance);

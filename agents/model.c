@@ -1,0 +1,262 @@
+#include "agents/model.h"
+
+#include "src/base/numbers.h"
+
+/* The figures in this file were set on simulated people; docs/agents.md says how. */
+#define RULED_OUT 0.002
+
+/* What is expected before the first reading. Each pair is a mean and an SD. */
+#define PRESENCE 0.3, 1
+#define HABITUATION 0.035, 0.03
+#define TONIC 0.3, 2
+#define DRIFT 0.2, 0.5
+#define LOG_RISE -log(13), 0.4
+#define LOG_RECOVERY -log(110), 1.6
+#define NOISE_SD 0.2
+
+#define DRIFT_SD 0.022 /* in a second, like the next */
+#define QUIRK_DRIFT_SD 0.04
+#define LEAST_NOISE_SD 0.1
+#define NOISE_PRIOR_READINGS 4
+#define NOISE_MEMORY_READINGS 40
+/* A larger squared error, in SDs, is an SCR or an artefact and counts as no more than this. */
+#define OUTLIER 4
+/* No rival is quite right, so their evidence is taken at less than its face value. */
+#define TEMPERING 0.5
+#define LEAST_STEP 0.05
+#define LONGEST_HABITUATION_S 600
+#define SHORTEST_LAG_S 2
+#define LONGEST_LAG_S 600
+
+static const struct kind {
+	double chance;
+	double top;		  /* the worst spider's drive; the SDs are shares of it */
+	double top_sd, oddness;	  /* see belief_of_population */
+	double bend_sd, quirk_sd; /* the quirk's is for each change of spider */
+} kinds[MAX_RIVALS] = {
+	{ 1.00, 12, 0.25, 0.10, 0.25, 0.015 },	/* like most; set high, to err on the mild side */
+	{ 0.35, 10, 0.25, 1.25, 0.40, 0.035 },	/* with fears of their own */
+	{ 0.50, 25, 0.30, 0.25, 0.40, 0.015 },	/* easily driven off the scale */
+	{ 0.15, 3.5, 0.50, 0.50, 0.40, 0.030 }, /* hard to move */
+};
+
+static void expect(struct belief *belief, enum term term, double mean, double sd)
+{
+	belief->mean.of[term] = mean;
+	belief->covariance[term].of[term] = square(sd);
+}
+
+static void rival_init(struct rival *rival, const struct attributes *attributes,
+		       const struct kind *kind)
+{
+	struct belief *belief = &rival->belief;
+
+	*belief = belief_of_population(attributes, kind->top, kind->top_sd * kind->top,
+				       kind->oddness);
+	terms_add(&rival->shares, 1 / kind->top, &belief->mean);
+	rival->chance = kind->chance;
+	rival->quirk_variance = square(kind->quirk_sd * kind->top);
+	expect(belief, TERM_PRESENCE, PRESENCE);
+	expect(belief, TERM_BEND, 0, kind->bend_sd * kind->top);
+	expect(belief, TERM_HABITUATION, HABITUATION);
+	expect(belief, TERM_TONIC, TONIC);
+	expect(belief, TERM_DRIFT, DRIFT);
+	expect(belief, TERM_LOG_RISE, LOG_RISE);
+	expect(belief, TERM_LOG_RECOVERY, LOG_RECOVERY);
+}
+
+static void weigh_rivals(struct model *model)
+{
+	double total = 0;
+
+	for (int i = 0; i < model->rival_count; i++)
+		total += model->rivals[i].chance;
+	for (int i = model->rival_count - 1; i >= 0; i--) {
+		model->rivals[i].chance /= total;
+		if (model->rivals[i].chance < RULED_OUT)
+			model->rivals[i] = model->rivals[--model->rival_count];
+	}
+}
+
+void model_init(struct model *model, const struct attributes *attributes)
+{
+	*model = (struct model){ .attributes = attributes,
+				 .rival_count = MAX_RIVALS,
+				 .noise_variance = square(NOISE_SD),
+				 .readings = NOISE_PRIOR_READINGS };
+	for (int i = 0; i < MAX_RIVALS; i++)
+		rival_init(&model->rivals[i], attributes, &kinds[i]);
+	weigh_rivals(model);
+}
+
+void model_see(struct model *model, const struct spider *spider)
+{
+	model->exposed = spider != NULL;
+	if (!spider || spider_equal(*spider, model->spider))
+		return;
+	model->spider = *spider;
+	for (int i = 0; i < model->rival_count; i++)
+		belief_loosen(&model->rivals[i].belief, TERM_QUIRK,
+			      model->rivals[i].quirk_variance);
+}
+
+static double habituating_minutes(const struct model *model)
+{
+	return clamp(model->exposure_s, 0, LONGEST_HABITUATION_S) / 60;
+}
+
+/* The share of the drive that habituation has left. */
+static double freshness(const struct model *model, const struct belief *belief)
+{
+	double fading = belief->mean.of[TERM_HABITUATION] * habituating_minutes(model);
+
+	return 1 / (1 + clamp(fading, -0.5, INFINITY));
+}
+
+/* Returns the drive, and adds to `slopes` how it changes with each term. */
+static double linearise_drive(const struct model *model, const struct rival *rival,
+			      struct spider spider, struct terms *slopes)
+{
+	struct terms factors = terms_of_spider(spider);
+	double share = terms_dot(&factors, &rival->shares);
+	double fresh = freshness(model, &rival->belief);
+
+	factors.of[TERM_PRESENCE] = factors.of[TERM_QUIRK] = 1;
+	factors.of[TERM_BEND] = share * (share - 1);
+	double drive = fresh * terms_dot(&factors, &rival->belief.mean);
+
+	factors.of[TERM_HABITUATION] = -drive * habituating_minutes(model);
+	terms_add(slopes, fresh, &factors);
+	return drive;
+}
+
+struct projection model_drive(const struct model *model, const struct rival *rival,
+			      struct spider spider)
+{
+	struct terms slopes = { 0 };
+	double mean = linearise_drive(model, rival, spider, &slopes);
+	struct projection drive = belief_project(&rival->belief, &slopes);
+
+	drive.mean = mean;
+	if (!spider_equal(spider, model->spider))
+		drive.variance += rival->quirk_variance;
+	return drive;
+}
+
+struct terms model_steps(const struct model *model, const struct rival *rival, struct spider spider)
+{
+	const struct terms *mean = &rival->belief.mean;
+	struct terms values = terms_of_spider(spider), steps = { 0 };
+	double bend = mean->of[TERM_BEND] * (2 * terms_dot(&values, &rival->shares) - 1);
+	double fresh = freshness(model, &rival->belief);
+
+	for (int i = 0; i < model->attributes->count; i++)
+		steps.of[i] = fresh *
+			      clamp(mean->of[i] + bend * rival->shares.of[i], LEAST_STEP, INFINITY);
+	return steps;
+}
+
+/* The share of a gap that a lag closes in this time, and its slope in the log of the rate. */
+struct closing {
+	double share, slope;
+};
+
+static struct closing closing_in(double seconds, double log_rate)
+{
+	double spans = seconds * exp(log_rate), left = exp(-spans);
+
+	return (struct closing){ 1 - left, spans * left };
+}
+
+/*
+ * The tonic level closes a share of its gap to the drive, a larger one upward than downward. The
+ * gap's sign is uncertain, so the step takes the exact moments of that kinked function of it.
+ */
+static void follow_drive(const struct model *model, struct rival *rival, double seconds)
+{
+	struct belief *belief = &rival->belief;
+	struct terms slopes = { .of[TERM_TONIC] = -1 };
+	double drive = model->exposed ? linearise_drive(model, rival, model->spider, &slopes) : 0;
+	struct projection gap = belief_project(belief, &slopes);
+	double mean_gap = drive - belief->mean.of[TERM_TONIC];
+	struct positive_part upward = normal_positive_part(mean_gap, gap.variance);
+	struct closing rise = closing_in(seconds, belief->mean.of[TERM_LOG_RISE]);
+	struct closing recovery = closing_in(seconds, belief->mean.of[TERM_LOG_RECOVERY]);
+	double kink = rise.share - recovery.share, closed = recovery.share + kink * upward.chance;
+	struct terms factors = { .of[TERM_TONIC] = 1,
+				 .of[TERM_LOG_RISE] = rise.slope * upward.mean,
+				 .of[TERM_LOG_RECOVERY] =
+					 recovery.slope * (mean_gap - upward.mean) };
+	struct projection tonic = belief_project(belief, &factors);
+
+	terms_add(&tonic.covariance, closed, &gap.covariance);
+	terms_add(&factors, closed, &slopes);
+	tonic.mean = belief->mean.of[TERM_TONIC] + recovery.share * mean_gap + kink * upward.mean;
+	tonic.variance = terms_dot(&factors, &tonic.covariance) +
+			 square(kink) * (upward.variance - square(upward.chance) * gap.variance);
+	belief_replace(belief, TERM_TONIC, &tonic);
+	belief_loosen(belief, TERM_DRIFT, seconds * square(DRIFT_SD));
+	belief_loosen(belief, TERM_QUIRK, seconds * square(QUIRK_DRIFT_SD));
+}
+
+static void bound_rate(double *log_rate)
+{
+	*log_rate = clamp(*log_rate, -log(LONGEST_LAG_S), -log(SHORTEST_LAG_S));
+}
+
+/* Returns the factor by which this reading would have the noise's variance change. */
+static double read_level(struct rival *rival, double level, double noise_variance)
+{
+	static const struct terms factors = { .of[TERM_TONIC] = 1, .of[TERM_DRIFT] = 1 };
+	struct projection expected = belief_project(&rival->belief, &factors);
+	double surprise = level - expected.mean, variance = expected.variance + noise_variance;
+
+	/* At an end of the scale, the true level may be anywhere beyond it. */
+	if ((level <= 0 && surprise > 0) || (level >= MAX_LEVEL && surprise < 0))
+		surprise = 0;
+	double misfit = square(surprise) / variance, counted = clamp(misfit, 0, OUTLIER);
+	double doubt = 1 + (misfit - counted) / OUTLIER;
+
+	rival->chance *= exp(-0.5 * TEMPERING * (counted + OUTLIER * log(doubt) + log(variance)));
+	belief_correct(&rival->belief, &expected, surprise, noise_variance * doubt);
+	bound_rate(&rival->belief.mean.of[TERM_LOG_RISE]);
+	bound_rate(&rival->belief.mean.of[TERM_LOG_RECOVERY]);
+	return 1 + (counted - 1) * noise_variance / variance;
+}
+
+void model_live(struct model *model, double seconds, double level)
+{
+	double noise_variance = model->noise_variance * READING_S / seconds, suggested = 0;
+
+	for (int i = 0; i < model->rival_count; i++)
+		follow_drive(model, &model->rivals[i], seconds);
+	model->exposure_s += model->exposed ? seconds : 0;
+	if (isnan(level))
+		return;
+	for (int i = 0; i < model->rival_count; i++) {
+		double weight = model->rivals[i].chance * model->noise_variance;
+
+		suggested += weight * read_level(&model->rivals[i], level, noise_variance);
+	}
+	model->readings += model->readings < NOISE_MEMORY_READINGS;
+	model->noise_variance +=
+		(fmax(suggested, square(LEAST_NOISE_SD)) - model->noise_variance) / model->readings;
+	weigh_rivals(model);
+}
+
+void model_fear(const struct model *model, int attribute, double *mean, double *sd)
+{
+	int range = model->attributes->items[attribute].value_count - 1;
+	double total = 0, first = 0, second = 0;
+
+	for (int i = 0; i < model->rival_count; i++) {
+		const struct belief *belief = &model->rivals[i].belief;
+		double chance = model->rivals[i].chance, weight = belief->mean.of[attribute];
+
+		total += chance;
+		first += chance * weight;
+		second += chance * (square(weight) + belief->covariance[attribute].of[attribute]);
+	}
+	*mean = range * fmax(first / total, 0);
+	*sd = range * sqrt(fmax(second / total - square(first / total), 0));
+}

@@ -1,0 +1,31 @@
+/* What the simulate commands share. */
+#pragma once
+
+#include "src/analysis/stats.h"
+#include "src/cli/commands.h"
+
+#define DEFAULT_SEED 1
+#define MAX_AGENTS 16
+
+#define OPTION_SIMULATION_SEED                                                    \
+	{                                                                         \
+		"seed", "N", "draws the people and the agents' luck (default: 1)" \
+	}
+#define OPTION_PROFILE                                                                       \
+	{                                                                                    \
+		"profile", "NAME", "the kind of simulated participant (default: responsive)" \
+	}
+
+struct agent_list {
+	int count;
+	int indexes[MAX_AGENTS];
+};
+
+/* Reads --agents, or else `usual`, as indexes into `names`. */
+bool simulate_read_agents(const struct arguments *args, const char *usual, const char *const *names,
+			  int name_count, struct agent_list *list, struct error *err);
+
+/* Two-tailed and paired. */
+json_t *simulate_test_to_json(const char *against, const struct test *test);
+/* As in "t(99) = 3.10, p = 0.002". */
+void simulate_print_test(const struct test *test);

@@ -1,0 +1,154 @@
+#include "src/base/channel.h"
+#include "src/base/memory.h"
+#include "src/cli/simulate.h"
+#include "src/sim/search.h"
+
+#include <stdio.h>
+
+/* The paper's bar for calling an agent the best of a row. */
+#define USABLE_ACCURACY_PERCENT 75
+
+struct results {
+	struct agent_list agents;
+	struct search_row rows[SEARCHER_COUNT][SEARCH_ROWS], shortest[SEARCH_ROWS];
+};
+
+static const char *name_of(const struct results *results, int agent)
+{
+	return searcher_names[results->agents.indexes[agent]];
+}
+
+static struct test compare(const struct results *results, int row, int agent, int other)
+{
+	return stats_paired_t(results->rows[agent][row].by_subject,
+			      results->rows[other][row].by_subject, SEARCH_SUBJECTS, TAIL_BOTH);
+}
+
+static json_t *entry_to_json(const struct results *results, int row, int agent)
+{
+	const struct search_row *entry = &results->rows[agent][row];
+	json_t *tests = json_array();
+
+	for (int other = 0; other < results->agents.count; other++) {
+		struct test test = compare(results, row, agent, other);
+
+		if (other != agent)
+			json_array_append_new(
+				tests, simulate_test_to_json(name_of(results, other), &test));
+	}
+	return json_pack("{ss ss ss so so sf sf so}", "agent", name_of(results, agent), "start",
+			 entry->start, "band", entry->band, "spiders",
+			 json_number_or_null(entry->spiders.mean), "spiders_sd",
+			 json_number_or_null(entry->spiders.sd), "accuracy_percent",
+			 entry->accuracy_percent, "shortest_possible",
+			 results->shortest[row].spiders.mean, "tests", tests);
+}
+
+static json_t *results_to_json(const struct results *results)
+{
+	json_t *list = json_array();
+
+	for (int agent = 0; agent < results->agents.count; agent++)
+		for (int row = 0; row < SEARCH_ROWS; row++)
+			json_array_append_new(list, entry_to_json(results, row, agent));
+	return list;
+}
+
+/* -1 if none is accurate enough. */
+static int best_of_row(const struct results *results, int row)
+{
+	int best = -1;
+
+	for (int agent = 0; agent < results->agents.count; agent++) {
+		const struct search_row *entry = &results->rows[agent][row];
+
+		if (entry->accuracy_percent >= USABLE_ACCURACY_PERCENT &&
+		    (best < 0 || entry->spiders.mean < results->rows[best][row].spiders.mean))
+			best = agent;
+	}
+	return best;
+}
+
+static void print_row(const struct results *results, int row)
+{
+	const struct search_row *shortest = &results->shortest[row];
+	int best = best_of_row(results, row);
+
+	printf("Start %s, %s targets (shortest possible %.2f)\n", shortest->start, shortest->band,
+	       shortest->spiders.mean);
+	for (int agent = 0; agent < results->agents.count; agent++) {
+		const struct search_row *entry = &results->rows[agent][row];
+
+		printf("  %-10s %8.2f %7.2f %8.1f %%   ", name_of(results, agent),
+		       entry->spiders.mean, entry->spiders.sd, entry->accuracy_percent);
+		if (best < 0 || agent == best) {
+			fputs(best < 0 ? "-" : "best", stdout);
+		} else {
+			struct test test = compare(results, row, agent, best);
+
+			simulate_print_test(&test);
+		}
+		putchar('\n');
+	}
+}
+
+static void print_mean(const char *name, const struct search_row *rows)
+{
+	double spiders = 0, accuracy_percent = 0;
+
+	for (int row = 0; row < SEARCH_ROWS; row++) {
+		spiders += rows[row].spiders.mean / SEARCH_ROWS;
+		accuracy_percent += rows[row].accuracy_percent / SEARCH_ROWS;
+	}
+	printf("  %-10s %8.2f %16.1f %%\n", name, spiders, accuracy_percent);
+}
+
+static void print_results(const struct results *results)
+{
+	printf("  %-10s %8s %7s %10s   %s\n", "Agent", "Spiders", "SD", "Accuracy",
+	       "Paired t-test against the best");
+	for (int row = 0; row < SEARCH_ROWS; row++)
+		print_row(results, row);
+	puts("Mean of the nine rows");
+	for (int agent = 0; agent < results->agents.count; agent++)
+		print_mean(name_of(results, agent), results->rows[agent]);
+	print_mean("shortest", results->shortest);
+}
+
+static bool run_search(const struct arguments *args, struct error *err)
+{
+	struct agent_list agents;
+	uint64_t seed = DEFAULT_SEED;
+
+	if (!arguments_seed(args, &seed, err) ||
+	    !simulate_read_agents(args, "random,greedy,genetic,rl-random,rl-zero,bayes",
+				  searcher_names, SEARCHER_COUNT, &agents, err))
+		return false;
+	struct results *results = xcalloc(1, sizeof *results);
+
+	results->agents = agents;
+	for (int agent = 0; agent < agents.count; agent++)
+		search_run(agents.indexes[agent], seed, results->rows[agent]);
+	search_run(SEARCHER_SHORTEST, seed, results->shortest);
+	if (arguments_flag(args, "json"))
+		print_json(results_to_json(results));
+	else
+		print_results(results);
+	free(results);
+	return true;
+}
+
+const struct command simulate_search_command = {
+	.name = "simulate search",
+	.summary = "Run the 2021 benchmark on virtual subjects",
+	.details = "Each agent makes 27,000 runs: 100 subjects, 3 starts, 9 targets, 10 repeats.\n"
+		   "Spiders is the number of distinct spiders presented in a successful run.\n"
+		   "The agents are random, greedy, genetic, rl-random, rl-zero and bayes.",
+	.options = {
+		{ "agents", "A,B", "the agents to run (default: all)" },
+		OPTION_SIMULATION_SEED,
+		OPTION_JSON,
+	},
+	.example = "simulate search --agents greedy,bayes",
+	.run = run_search,
+};

@@ -1,0 +1,52 @@
+#include "src/sim/cohort.h"
+
+#include "src/base/memory.h"
+#include "src/base/rng.h"
+
+uint64_t cohort_person_seed(uint64_t seed, int person)
+{
+	return rng_new(seed, person).state >> 33;
+}
+
+static void add_to_mean(double *mean, double value, int count)
+{
+	*mean += (value - *mean) / count;
+}
+
+static void add_person(struct cohort_result *result, const struct trial_result *person)
+{
+	int count = ++result->exposed;
+
+	add_to_mean(&result->mse_block, person->mse_block, count);
+	add_to_mean(&result->mse_settled, person->mse_settled, count);
+	add_to_mean(&result->changes, person->changes, count);
+}
+
+bool cohort_run(const struct cohort *cohort, const char *agent, struct cohort_result *result,
+		struct error *err)
+{
+	struct protocol part;
+	int stopped = 0;
+
+	*result = (struct cohort_result){ .settled = xcalloc(cohort->size, sizeof(double)) };
+	if (!trial_shorten(&part, cohort->protocol, agent, err))
+		return false;
+	for (int i = 0; i < cohort->size; i++) {
+		struct trial_result person;
+
+		if (!trial_run(&part, cohort->subject, cohort_person_seed(cohort->seed, i), &person,
+			       err))
+			return false;
+		result->settled[i] = person.mse_settled;
+		stopped += person.stopped;
+		if (person.exposed)
+			add_person(result, &person);
+		else
+			result->why_left_out = *err;
+	}
+	if (!result->exposed)
+		return fail(err, "no participant reached the block. The session said: %s",
+			    result->why_left_out.message);
+	result->stopped_percent = 100.0 * stopped / result->exposed;
+	return true;
+}
