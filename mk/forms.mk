@@ -24,6 +24,7 @@ libspiderlab_a_SOURCES += \
 	ui/forms.h
 
 spiderlab_SOURCES += \
+	src/cli/ask.c \
 	src/cli/score.c \
 	src/cli/wording.c
 
@@ -36,3 +37,20 @@ dist_instrument_DATA = \
 	share/instruments/ssq.cfg \
 	share/instruments/stai20.cfg \
 	share/instruments/stai6.cfg
+
+libsupport_a_SOURCES += \
+	tests/support/forms.c \
+	tests/support/forms.h
+
+SUITES += \
+	tests/forms/score_test \
+	tests/forms/session_test
+
+EXTRA_DIST += \
+	tests/bench/score.sh \
+	tests/fuzz/answer_table \
+	tests/fuzz/answer_table.c \
+	tests/fuzz/instrument \
+	tests/fuzz/instrument.c \
+	tests/fuzz/wording \
+	tests/fuzz/wording.c

@@ -171,7 +171,7 @@ const struct command score_command = {
 	.operands = "INSTRUMENT FILE",
 	.min_operands = 2,
 	.max_operands = 2,
-	.summary = "score a CSV of answers",
+	.summary = "Score a CSV of answers",
 	.details =
 		"INSTRUMENT is fsq, stai6, stai20, ssq, pq, ipq or one of the study's own. FILE has a\n"
 		"column \"participant\" and one for each item: ssq_1, ssq_2, ... (ipq_g1, ipq_sp1, ...).\n"

@@ -215,7 +215,7 @@ const struct command wording_command = {
 	.operands = "[ACTION NAME]",
 	.min_operands = 0,
 	.max_operands = 2,
-	.summary = "install a lab's licensed or translated questionnaire wording",
+	.summary = "Install a lab's licensed or translated questionnaire wording",
 	.details =
 		"Alone, it lists what is installed. The actions are:\n"
 		"  template INSTRUMENT   print an empty wording file\n"

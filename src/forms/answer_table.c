@@ -186,7 +186,7 @@ static bool reject_cell(const struct reader *reader, const struct table_row *row
 
 static bool read_value(const struct item *item, const char *cell, double *value)
 {
-	if (item->question->type == QUESTION_TEXT)
+	if (item->question->type == QUESTION_TEXT || (cell[0] == '-' && !cell[1]))
 		cell = "";
 	if (isdigit((unsigned char)cell[0]) && !cell[1])
 		*value = cell[0] - '0';

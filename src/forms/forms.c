@@ -3,7 +3,7 @@
 #include <sys/param.h>
 
 /* How far the session came. */
-struct progress {
+struct reach {
 	uint32_t blocks_seen;
 	int last_phase; /* -1 if it never started */
 };
@@ -11,28 +11,30 @@ struct progress {
 struct opening {
 	struct recording *recording;
 	const char *study_folder, *fsq_coding;
-	struct progress progress;
+	struct reach reach;
 	struct forms *forms;
 };
 
-static bool read_progress(struct recording *recording, struct progress *progress, struct error *err)
+static bool read_reach(struct recording *recording, struct reach *reach, struct error *err)
 {
 	const struct protocol *protocol = recording->protocol;
 	struct history history = { 0 };
 	bool ok = recording_read_history(recording, &history, err);
 
-	*progress = (struct progress){ .last_phase = recording->started ? 0 : -1 };
+	*reach = (struct reach){ .last_phase = recording->started ? 0 : -1 };
 	for (size_t i = 0; i < history.steps.count; i++) {
 		int phase = history.steps.items[i].phase;
 
 		if (protocol->phases[phase].kind == PHASE_BLOCK)
-			progress->blocks_seen |= 1u << protocol->phases[phase].block;
-		progress->last_phase = MAX(progress->last_phase, phase);
+			reach->blocks_seen |= 1u << protocol->phases[phase].block;
 	}
-	for (size_t i = 0; i < history.seconds.count; i++)
-		if (history.seconds.items[i].state == STATE_RUNNING)
-			progress->last_phase =
-				MAX(progress->last_phase, history.seconds.items[i].phase);
+	for (size_t i = 0; i < history.events.count; i++) {
+		const struct event *event = &history.events.items[i];
+		long number = event->kind == EVENT_PHASE ? strtol(event->detail, NULL, 10) : 0;
+
+		if (number > reach->last_phase && number <= protocol->phase_count)
+			reach->last_phase = (int)number - 1;
+	}
 	history_clear(&history);
 	return ok;
 }
@@ -53,9 +55,7 @@ static uint32_t blocks_in_question(const struct protocol *protocol, int which)
 
 static bool is_late(const struct opening *opening, int which)
 {
-	if (which == FORMS_CLOSING)
-		return false;
-	return opening->progress.last_phase > MAX(which, -1);
+	return which != FORMS_CLOSING && opening->reach.last_phase > MAX(which, -1);
 }
 
 static bool open_list(struct opening *opening, const struct form_list *list, int which,
@@ -72,7 +72,7 @@ static bool open_list(struct opening *opening, const struct form_list *list, int
 		TEXT_SET(occasion, "phase_%d", which + 1);
 	else
 		TEXT_SET(occasion, "%s", which == FORMS_BEFORE ? "before" : "after");
-	plan.blocks_seen = plan.blocks & opening->progress.blocks_seen;
+	plan.blocks_seen = plan.blocks & opening->reach.blocks_seen;
 	for (int i = 0; i < list->count; i++) {
 		plan.instrument = list->names[i];
 		plan.coding = strcmp(plan.instrument, "fsq") == 0 ? opening->fsq_coding : NULL;
@@ -93,10 +93,10 @@ bool forms_open(struct recording *recording, const char *study_folder, const cha
 	struct opening opening = { recording, study_folder, fsq_coding, .forms = forms };
 
 	*forms = (struct forms){ 0 };
-	bool ok = read_progress(recording, &opening.progress, err) &&
+	bool ok = read_reach(recording, &opening.reach, err) &&
 		  open_list(&opening, &protocol->forms_before, FORMS_BEFORE, err);
 
-	for (int i = 0; ok && i <= opening.progress.last_phase; i++)
+	for (int i = 0; ok && i <= opening.reach.last_phase; i++)
 		ok = open_list(&opening, &protocol->phases[i].forms_after, i, err);
 	if (ok && recording->started)
 		ok = open_list(&opening, &protocol->forms_after, FORMS_CLOSING, err);
