@@ -45,3 +45,19 @@ libspiderlab_a_SOURCES += \
 
 spiderlab_SOURCES += \
 	src/cli/eda.c
+
+SUITES += \
+	tests/eda/eda_test \
+	tests/import/import_test \
+	tests/signal/tracker_test \
+	tests/table/table_test
+
+REAL_SUITES += \
+	tests/eda/eda_real
+
+EXTRA_DIST += \
+	tests/bench/eda.sh \
+	tests/fuzz/import \
+	tests/fuzz/import.c \
+	tests/fuzz/table \
+	tests/fuzz/table.c

@@ -83,7 +83,7 @@ const struct command eda_command = {
 		{ "column", "NAME", "the EDA column, by name or number (default: found by name)" },
 		{ "unit", "UNIT", "uS, nS, mS, S, Ohm, kOhm or MOhm (default: the file's, or uS)" },
 		{ "threshold", "US", "the smallest response, in microsiemens (default: 0.05)" },
-		{ "no-mask", NULL, "keep artefacts in the analysis" },
+		{ "no-mask", NULL, "keep artefacts, and count slow rises as responses" },
 		{ "csv", NULL, "print a row for each response" },
 		OPTION_JSON,
 	},

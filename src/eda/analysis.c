@@ -101,20 +101,21 @@ static void measure_responses(struct eda_analysis *analysis, double threshold_us
 		analysis->scr_mean_amplitude_us = sum_us / (double)analysis->scrs.count;
 }
 
-static void measure(struct eda_analysis *analysis, const struct intake *intake, double threshold_us)
+static void measure(struct eda_analysis *analysis, const struct intake *intake,
+		    const struct eda_options *options)
 {
 	struct signal_rules rules = signal_rules_default();
 
 	analysis->mean_us =
 		intake->sum_us / (double)(analysis->samples - analysis->missing_samples);
 	analysis->trace =
-		trace_new(intake->blocks.items, intake->blocks.count, &rules, analysis->masking);
+		trace_new(intake->blocks.items, intake->blocks.count, &rules, options->masking);
 	measure_time(analysis, intake);
 	analysis->too_short = analysis->duration_s < clock_seconds(rules.median_ns);
 	if (analysis->too_short)
 		return;
 	measure_scl(analysis);
-	measure_responses(analysis, threshold_us);
+	measure_responses(analysis, options->threshold_us);
 }
 
 bool eda_analyse(const char *path, const struct eda_options *options, struct eda_analysis *analysis,
@@ -123,7 +124,7 @@ bool eda_analyse(const char *path, const struct eda_options *options, struct eda
 	struct intake intake = { 0 };
 
 	*analysis = (struct eda_analysis){
-		.masking = options->masking,
+
 		.min_us = INFINITY,
 		.max_us = -INFINITY,
 		.scl_min_us = NAN,
@@ -136,7 +137,7 @@ bool eda_analyse(const char *path, const struct eda_options *options, struct eda
 	bool ok = take_file(path, &options->import, analysis, &intake, err);
 
 	if (ok)
-		measure(analysis, &intake, options->threshold_us);
+		measure(analysis, &intake, options);
 	free(intake.blocks.items);
 	return ok;
 }

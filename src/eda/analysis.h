@@ -14,7 +14,6 @@ struct eda_options {
 /* A figure that the recording cannot give is NaN. */
 struct eda_analysis {
 	struct import_info source;
-	enum trace_masking masking;
 	int64_t samples, missing_samples; /* the missing are among the samples */
 	double duration_s, valid_s;
 	double fault_s[SIGNAL_FAULT_COUNT]; /* missing samples and gaps count as SIGNAL_SILENT */

@@ -41,7 +41,7 @@ static double scr_per_minute(const struct eda_analysis *analysis)
 static void write_validity(FILE *out, const struct eda_analysis *analysis)
 {
 	fprintf(out, LABEL "%.1f %%%s\n", "Valid", valid_percent(analysis),
-		analysis->masking == TRACE_MASKED ? "" : " (artefacts are not masked)");
+		analysis->trace.masking == TRACE_MASKED ? "" : " (artefacts are not masked)");
 	for (int fault = SIGNAL_SILENT; fault < SIGNAL_FAULT_COUNT; fault++)
 		if (analysis->fault_s[fault] > 0)
 			fprintf(out, LABEL "%.4g s lost: %s\n", "", analysis->fault_s[fault],
@@ -144,7 +144,7 @@ json_t *eda_to_json(const struct eda_analysis *analysis)
 		{ "min_us", json_number_or_null(analysis->min_us) },
 		{ "mean_us", json_number_or_null(analysis->mean_us) },
 		{ "max_us", json_number_or_null(analysis->max_us) },
-		{ "masked", json_boolean(analysis->masking == TRACE_MASKED) },
+		{ "masked", json_boolean(analysis->trace.masking == TRACE_MASKED) },
 		{ "valid_percent", json_number_or_null(valid_percent(analysis)) },
 		{ "invalid_s", losses_to_json(analysis) },
 		{ "scl_min_us", json_number_or_null(analysis->scl_min_us) },

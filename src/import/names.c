@@ -42,7 +42,7 @@ static const struct {
 	{ "ms msec* millis* timems timestampms", 1e-3 },
 	{ "us usec* microsec* micros", 1e-6 },
 	{ "ns nsec* nanosec*", 1e-9 },
-	{ "s sec secs second seconds", 1 },
+	{ "sec secs second seconds", 1 },
 	{ "min mins minute minutes", 60 },
 };
 
@@ -131,10 +131,13 @@ enum unit_result name_conversion(const char *name, struct conversion *conversion
 
 double name_seconds(const char *name)
 {
+	struct words words = split_words(name);
+
 	for (size_t i = 0; i < COUNT_OF(time_units); i++)
 		if (has_word(name, time_units[i].spellings))
 			return time_units[i].seconds;
-	return 0;
+	/* An S further forward is a subject or a device. */
+	return words.count && strcmp(words.items[words.count - 1], "s") == 0;
 }
 
 bool name_is_resistance(const char *name)
@@ -151,7 +154,8 @@ int name_eda_rank(const char *name)
 		return 0;
 	if (!named)
 		return has_word(name, "scl sc *siemens *mho *mhos") ? 5 : 0;
-	return 10 - resistance - 2 * has_word(name, "*clean* *filt* lpf *smooth*") -
+	return 10 + has_word(name, "*conductance*") - resistance -
+	       2 * has_word(name, "*clean* *filt* lpf *smooth*") -
 	       6 * has_word(name, FOREIGN_UNITS);
 }
 

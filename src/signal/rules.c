@@ -19,6 +19,8 @@ const struct setting signal_rules_schema[] = {
 	RULE("drop_us", SETTING_NUMBER, drop_us, 0, 100, 0.1, "a smaller fall is never a drop"),
 	RULE("loose_us", SETTING_NUMBER, loose_us, 0, 5, 0.5,
 	     "a signal that sinks from four times this to under it is a loose lead; 0 for never"),
+	RULE("slide_share", SETTING_NUMBER, slide_share, 0.1, 1, 0.5,
+	     "a low signal this share under its 30 s average is a loosening lead; 1 for never"),
 	RULE("hold_s", SETTING_SECONDS, hold_ns, 0, 60, 5,
 	     "the signal stays invalid for this long after an artefact"),
 	RULE("silence_s", SETTING_SECONDS, silence_ns, 0.2, 30, 2,

@@ -10,8 +10,9 @@ struct signal_rules {
 	double min_us, max_us;
 	double max_slope_us_per_s;
 	double drop_share, drop_us; /* a fall of more than both within a second */
-	double loose_us;	    /* see artefact_check */
-	int64_t hold_ns;	    /* invalid for this long after an artefact */
+	double loose_us;	    /* this and the next: see artefact_check */
+	double slide_share;
+	int64_t hold_ns; /* invalid for this long after an artefact */
 	int64_t silence_ns;
 	int64_t stuck_warning_ns, stuck_ns;
 	double rate_tolerance;

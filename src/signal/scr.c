@@ -107,11 +107,11 @@ static double smoothed_noise_us(const struct trace *trace)
 	return sqrt(variance) * noise_gain(MAX(spanned_ns / (int64_t)count, BLOCK_NS));
 }
 
-static size_t lowest_before(const struct knot *knots, size_t first, size_t at)
+static size_t lowest_before(const struct knot *knots, size_t at)
 {
 	size_t lowest = at;
 
-	for (size_t i = at; i-- > first && knots[at].time_ns - knots[i].time_ns <= OPENING_NS;)
+	for (size_t i = at; i-- && knots[at].time_ns - knots[i].time_ns <= OPENING_NS;)
 		if (knots[i].eda_us < knots[lowest].eda_us)
 			lowest = i;
 	return lowest;
@@ -167,29 +167,33 @@ static bool find_peak(const struct stretch *smooth, size_t *at, size_t *peak, do
 	return false;
 }
 
-static void search(const struct stretch *smooth, struct scrs *found)
+static void search(const struct stretch *smooth, enum trace_masking masking, struct scrs *found)
 {
 	const struct knot *knots = smooth->knots;
 
-	for (size_t at = 1, first = 0, peak; at < smooth->count; at++) {
-		size_t trough = lowest_before(knots, first, at);
+	for (size_t at = 1, trough = 0, peak; at < smooth->count; at++) {
+		if (knots[at].eda_us <= knots[trough].eda_us)
+			trough = at;
+		if (masking == TRACE_MASKED &&
+		    knots[at].time_ns - knots[trough].time_ns > OPENING_NS)
+			trough = lowest_before(knots, at);
 
 		if (knots[at].eda_us - knots[trough].eda_us < found->threshold_us)
 			continue;
 		if (find_peak(smooth, &at, &peak, TURN_SHARE * found->threshold_us))
 			add_response(smooth, trough, peak, found);
-		first = at;
+		trough = at;
 	}
 }
 
-static void finish_stretch(struct stretch *raw, struct scrs *found)
+static void finish_stretch(struct stretch *raw, enum trace_masking masking, struct scrs *found)
 {
 	struct stretch smooth = { xcalloc(raw->count, sizeof *smooth.knots), raw->count };
 
 	remove_spikes(raw);
 	for (size_t i = 0; i < raw->count; i++)
 		smooth.knots[i] = (struct knot){ raw->knots[i].time_ns, smoothed_at(raw, i) };
-	search(&smooth, found);
+	search(&smooth, masking, found);
 	free(smooth.knots);
 	raw->count = 0;
 }
@@ -204,11 +208,11 @@ struct scrs scr_find(const struct trace *trace, double threshold_us)
 		const struct trace_point *point = &trace->points[i];
 
 		if (point->after_gap || trace_is_disturbed(point))
-			finish_stretch(&raw, &found);
+			finish_stretch(&raw, trace->masking, &found);
 		if (isfinite(point->eda_us) && !trace_is_disturbed(point))
 			raw.knots[raw.count++] = (struct knot){ point->time_ns, point->eda_us };
 	}
-	finish_stretch(&raw, &found);
+	finish_stretch(&raw, trace->masking, &found);
 	free(raw.knots);
 	return found;
 }

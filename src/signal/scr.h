@@ -17,5 +17,8 @@ struct scrs {
 	double threshold_us; /* as asked, unless noise alone would reach that */
 };
 
-/* A response counts only if both its trough and its peak lie inside one valid stretch. */
+/*
+ * A response counts only if both its trough and its peak lie inside one undisturbed stretch. In a
+ * masked trace, a slow drift of the level does not count; in an unmasked one, any rise does.
+ */
 struct scrs scr_find(const struct trace *trace, double threshold_us);

@@ -5,7 +5,7 @@
 #include "src/signal/median.h"
 
 static void judge_blocks(struct trace *trace, const struct block *blocks,
-			 const struct signal_rules *rules, enum trace_masking masking)
+			 const struct signal_rules *rules)
 {
 	struct artefact_watch watch = { 0 };
 	int64_t valued_ns = NEVER_NS;
@@ -17,7 +17,7 @@ static void judge_blocks(struct trace *trace, const struct block *blocks,
 
 		*point = (struct trace_point){ block->time_ns, block->eda_us, NAN,
 					       valued ? SIGNAL_GOOD : SIGNAL_SILENT, false };
-		if (masking == TRACE_MASKED && (valued || block->flags & SAMPLE_OPEN))
+		if (trace->masking == TRACE_MASKED && (valued || block->flags & SAMPLE_OPEN))
 			point->fault = artefact_check(&watch, rules, block);
 		if (valued) {
 			point->after_gap = block->time_ns - rules->silence_ns > valued_ns;
@@ -83,9 +83,9 @@ static void find_scl(struct trace *trace, const struct block *blocks, int64_t wi
 struct trace trace_new(const struct block *blocks, size_t count, const struct signal_rules *rules,
 		       enum trace_masking masking)
 {
-	struct trace trace = { xcalloc(count, sizeof *trace.points), count };
+	struct trace trace = { xcalloc(count, sizeof *trace.points), count, masking };
 
-	judge_blocks(&trace, blocks, rules, masking);
+	judge_blocks(&trace, blocks, rules);
 	mask_around_artefacts(&trace, rules->hold_ns);
 	find_scl(&trace, blocks, rules->median_ns);
 	return trace;

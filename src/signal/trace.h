@@ -12,14 +12,15 @@ struct trace_point {
 	bool after_gap;		 /* there was a silence before it */
 };
 
-struct trace {
-	struct trace_point *points; /* one for each block */
-	size_t count;
-};
-
 enum trace_masking {
 	TRACE_MASKED,	/* artefacts are invalid, and so is the hold on both sides of them */
 	TRACE_UNMASKED, /* only a block without a value is invalid */
+};
+
+struct trace {
+	struct trace_point *points; /* one for each block */
+	size_t count;
+	enum trace_masking masking;
 };
 
 struct trace trace_new(const struct block *blocks, size_t count, const struct signal_rules *rules,

@@ -130,12 +130,12 @@ static void trial_score(struct trial *trial)
 	const struct table_row *header = &trial->rows[trial->header];
 	int fitting = 0, rows = 0;
 
-	for (const struct table_row *row = header->below; row; row = row->below, rows++) {
+	for (const struct table_row *row = header->below; row; row = row->below, rows++)
 		fitting += table_filled_width(row) <= header->count &&
 			   (row->count > 1) == (header->count > 1);
+	for (const struct table_row *row = header; row; row = row->below)
 		for (int i = 0; i < row->count; i++)
 			trial->marks |= decimal_evidence(row->cells[i]);
-	}
 	bool fits = 2 * fitting >= rows;
 
 	trial->score = (fits ? INT_MAX : INT_MAX / 2) - 2 * header->line + (header->count > 1);

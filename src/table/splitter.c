@@ -110,7 +110,7 @@ void splitter_skip(struct splitter *splitter, const char *to)
 void splitter_rewind(struct splitter *splitter, char separator)
 {
 	csv_free(&splitter->parser);
-	csv_init(&splitter->parser, CSV_STRICT_FINI);
+	csv_init(&splitter->parser, 0);
 	csv_set_delim(&splitter->parser, separator);
 	csv_set_blk_size(&splitter->parser, 16 * 1024);
 	splitter->at = splitter->origin;
@@ -167,11 +167,10 @@ static size_t line_length(struct splitter *splitter)
 	return length + (stop[0] != '\0') + (stop[0] == '\r' && stop[1] == '\n');
 }
 
-static void finish_last_row(struct splitter *splitter)
+static bool give_up_on_quote(struct splitter *splitter)
 {
-	if (csv_fini(&splitter->parser, take_cell, end_row, splitter))
-		give_up(splitter, "%s:%ld: a quote is never closed; add the missing \"",
-			splitter->path, splitter->row.line);
+	return give_up(splitter, "%s:%ld: a quote is never closed; add the missing \"",
+		       splitter->path, splitter->row.line);
 }
 
 /* libcsv gets a line at a time, so that it ends one row at most and the line is known. */
@@ -181,10 +180,11 @@ static bool feed_line(struct splitter *splitter)
 
 	if (splitter->failure.status)
 		return false;
-	if (!length) {
-		finish_last_row(splitter);
-		return false;
-	}
+	/* A stray quote within a line is only text, but must not swallow the lines after it. */
+	csv_set_opts(&splitter->parser, splitter->row_bytes ? CSV_STRICT | CSV_STRICT_FINI : 0);
+	if (!length)
+		return csv_fini(&splitter->parser, take_cell, end_row, splitter) &&
+		       give_up_on_quote(splitter);
 	if ((splitter->row_bytes += length) > TABLE_ROW_LIMIT)
 		return give_up(
 			splitter,
@@ -193,7 +193,9 @@ static bool feed_line(struct splitter *splitter)
 	/* A lone "" is how pandas and R write a missing value in a table of one column. */
 	if (*splitter->at == '"' && length <= 4)
 		splitter->row_filled = true;
-	csv_parse(&splitter->parser, splitter->at, length, take_cell, end_row, splitter);
+	if (csv_parse(&splitter->parser, splitter->at, length, take_cell, end_row, splitter) <
+	    length)
+		return give_up_on_quote(splitter);
 	splitter->at += length;
 	splitter->line++;
 	return true;

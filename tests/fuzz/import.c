@@ -1,0 +1,38 @@
+/* Any bytes as a recording, through the reader, the analysis and every output. */
+#include "src/base/text.h"
+#include "src/eda/output.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
+
+static void write_everything(const struct eda_analysis *analysis)
+{
+	struct text_style style = { 80, true };
+	FILE *out = fopen("/dev/null", "w");
+
+	eda_write_summary(out, analysis, style);
+	eda_write_plot(out, analysis, style);
+	eda_write_responses(out, analysis);
+	json_decref(eda_to_json(analysis));
+	fclose(out);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+{
+	struct eda_options options = { .masking = size % 2 ? TRACE_MASKED : TRACE_UNMASKED,
+				       .threshold_us = SCR_THRESHOLD_US };
+	int file = memfd_create("recording", 0);
+	struct eda_analysis analysis;
+	struct error err;
+	char path[32];
+
+	TEXT_SET(path, "/proc/self/fd/%d", file);
+	if (write(file, bytes, size) >= 0 && eda_analyse(path, &options, &analysis, &err)) {
+		write_everything(&analysis);
+		eda_analysis_free(&analysis);
+	}
+	close(file);
+	return 0;
+}
