@@ -16,7 +16,7 @@ struct roster {
 /* Real people only. Whoever withdrew is counted as that and nothing else. */
 struct flow {
 	int enrolled, screened, excluded;
-	int run;      /* got past preflight */
+	int run;      /* began a session, and did not cancel it in preflight */
 	int usable;   /* of those: completed, or ended at the limit */
 	int at_limit; /* of the usable */
 	int stopped;  /* run, not usable, and not in session now */

@@ -44,7 +44,7 @@ START_TEST(init_makes_a_private_study_and_overwrites_nothing)
 	write_file("notes.txt", "mine");
 	run_fails("spiderlab init .", 2, "is not empty");
 	run_fails("spiderlab init notes.txt", 2, "Not a directory");
-	run_fails("spiderlab init b --protocol notes.txt", 2, "notes.txt:1");
+	run_fails("spiderlab init b --protocol notes.txt", 2, "syntax error");
 	ck_assert_str_eq(run_ok("ls"), "a\nnotes.txt\n");
 	run_fails("spiderlab status", 2, "there is no study");
 }
