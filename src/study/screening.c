@@ -132,19 +132,28 @@ static bool batch_begin(struct batch *batch, struct error *err)
 	return batch->fsq && ledger_begin(batch->study, err);
 }
 
-/* Each person is committed with their file, so a starting session never waits for a long import. */
+/* The ledger is free while the files are written, so a session that is starting never waits. */
+static bool store_entries(struct batch *batch, struct error *err)
+{
+	struct entry *entries = batch->entries.items;
+	size_t written = 0;
+
+	while (written < batch->entries.count && (entries[written].stored || write_answers(batch, &entries[written], err)))
+		written++;
+
+	bool ok = ledger_begin(batch->study, err);
+
+	for (size_t i = 0; ok && i < written; i++)
+		ok = study_set_fsq(batch->study, &entries[i].person, entries[i].total.lowest, entries[i].total.highest, err);
+	return ledger_end(batch->study, ok, err) && written == batch->entries.count;
+}
+
 static bool batch_end(struct batch *batch, bool ok, person_array *people, struct error *err)
 {
-	ok = ledger_end(batch->study, ok, err);
+	ok = ledger_end(batch->study, ok, err) && store_entries(batch, err);
 	for (size_t i = 0; i < batch->entries.count; i++) {
-		struct entry *entry = &batch->entries.items[i];
-
-		ok = ok && (entry->stored ||
-			    (write_answers(batch, entry, err) &&
-			     study_set_fsq(batch->study, &entry->person, entry->total.lowest,
-					   entry->total.highest, err)));
-		ARRAY_PUSH(*people, entry->person);
-		free(entry->values);
+		ARRAY_PUSH(*people, batch->entries.items[i].person);
+		free(batch->entries.items[i].values);
 	}
 	free(batch->entries.items);
 	json_decref(batch->lines);
@@ -268,7 +277,8 @@ bool screening_import(struct study *study, const char *path, struct screening_op
 {
 	struct batch batch = { study, options, .path = path, .screened = screened };
 	bool ok = batch_begin(&batch, err) &&
-		  answer_table_read(path, batch.fsq, add_respondent, &batch, err);
+		  answer_table_read(path, batch.fsq, add_respondent, &batch, err) &&
+(batch.entries.count || reject(err, "%s has a header and no answers; is it the right file?", path));
 
 	if (!ok)
 		error_set(err, err->status, "%s (nothing was imported)", err->message);
