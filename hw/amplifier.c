@@ -10,6 +10,8 @@
 
 #define RETRY_NS (250 * MILLISECOND_NS)
 #define SILENCE_NS (3 * SECOND_NS)
+/* Longer than a handshake waits for a reply, but shorter than a silence. */
+#define NOISY_NS (2500 * MILLISECOND_NS)
 /* Opening the port resets an Arduino, and starts a radio connection. */
 #define FIRST_SILENCE_NS (5 * SECOND_NS)
 /* A sender that was blocked on a full port has more old data to come after the port is emptied. */
@@ -32,8 +34,8 @@ struct amplifier {
 	struct clock_fit fit;
 	int64_t now_ns, retry_ns, stale_until_ns, give_up_ns, next_complaint_ns, next_gap_ns;
 	double allowance;
-	bool heard;	/* bytes have come since the last sample */
-	bool streaming; /* the last word was SENSOR_CONNECTED */
+	int64_t noisy_until_ns; /* bytes have come lately, and no sample since */
+	bool streaming;		/* the last word was SENSOR_CONNECTED */
 	bool ever_streamed, broken;
 	struct error trouble; /* as last told */
 };
@@ -52,7 +54,7 @@ static void restart_driver(struct amplifier *amp)
 {
 	memset(amp->state, 0, amp->driver->state_size);
 	amp->out.refusal = NULL;
-	amp->heard = false;
+	amp->noisy_until_ns = 0;
 	amp->give_up_ns = amp->now_ns + FIRST_SILENCE_NS;
 }
 
@@ -68,7 +70,8 @@ static ssize_t read_port(struct amplifier *amp, bool stale, struct error *err)
 		if (!stale)
 			amp->driver->decode(amp->state, amp->spec, bytes, (size_t)count, &amp->out);
 	}
-	amp->heard |= total && !stale;
+	if (total && !stale)
+		amp->noisy_until_ns = amp->now_ns + NOISY_NS;
 	return count < 0 ? -1 : total;
 }
 
@@ -160,7 +163,7 @@ static void give_up(struct amplifier *amp, const struct sensor_sink *sink)
 	*amp->out.excerpt = '\0';
 	if (amp->out.refusal)
 		fail(&err, "%s: %s", amp->spec->target, amp->out.refusal);
-	else if (amp->heard && !amp->streaming)
+	else if (amp->now_ns < amp->noisy_until_ns)
 		describe_garbage(amp, &err);
 	else
 		fail(&err, "no data from %s; %s", amp->spec->target, amp->driver->silence_mend);
@@ -254,7 +257,7 @@ static void drain_port(struct amplifier *amp, double speed, const struct sensor_
 
 	tell_garbage(amp, sink);
 	if (amp->out.frames.count) {
-		amp->heard = false;
+		amp->noisy_until_ns = 0;
 		amp->out.refusal = NULL;
 		amp->give_up_ns = amp->now_ns + SILENCE_NS;
 		if (!is_flooded(amp, sink))

@@ -13,8 +13,12 @@
 /* Steering closes the distance to the line in about this time, and bends a step by this share. */
 #define STEER_NS (2.0 * SECOND_NS)
 #define MAX_BEND 0.01
-/* It aims this far below the line, so that an unusually prompt arrival forces no sharp turn. */
-#define HEADROOM_NS (5.0 * MILLISECOND_NS)
+/*
+ * It aims half a period below the line, within these limits, so that an unusually prompt arrival
+ * forces no sharp turn. The fewer the samples, the less sure the line.
+ */
+#define MIN_HEADROOM_NS (5.0 * MILLISECOND_NS)
+#define MAX_HEADROOM_NS (25.0 * MILLISECOND_NS)
 /* What the first batch is spread over when nothing tells its rate. */
 #define FIRST_BATCH_NS (25.0 * MILLISECOND_NS)
 
@@ -102,7 +106,8 @@ static void begin(struct clock_fit *fit, double now_ns)
 /* Where the batch should end if it is to follow on evenly from the last one. */
 static double steer(const struct clock_fit *fit, double length_ns)
 {
-	double end_ns = fit->placed_ns + length_ns, error_ns = fit->line_ns - HEADROOM_NS - end_ns;
+	double headroom_ns = fmax(MIN_HEADROOM_NS, fmin(fit->period_ns / 2, MAX_HEADROOM_NS));
+	double end_ns = fit->placed_ns + length_ns, error_ns = fit->line_ns - headroom_ns - end_ns;
 	double bend = fmax(-MAX_BEND, fmin(error_ns / fmax(STEER_NS, length_ns), MAX_BEND));
 
 	return end_ns + bend * length_ns;

@@ -6,8 +6,8 @@
 
 #include <string.h>
 
-/* A burst can bring samples this old, and they belong in the block that is still open. */
-#define LATE_NS SECOND_NS
+/* How long an open block waits for samples that are still on their way. */
+#define LATE_NS (500 * MILLISECOND_NS)
 #define GARBAGE_SHOWN_NS (3 * SECOND_NS)
 /* The trace joins blocks this far apart, as those of a 1 Hz sensor are. */
 #define JOINED_BLOCKS 12

@@ -59,7 +59,8 @@ EXTRA_DIST += \
 	tests/fuzz/decoders.c \
 	tests/fuzz/decoders \
 	tests/fuzz/sensor_spec.c \
-	tests/fuzz/sensor_spec
+	tests/fuzz/sensor_spec \
+	tests/bench/sensors.sh
 
 bridgedir = $(pkgdatadir)/bridges
 dist_bridge_SCRIPTS = share/bridges/biopac.py

@@ -162,16 +162,16 @@ const struct command emulate_command = {
 	.max_operands = 1,
 	.summary = "Be an amplifier on a pty, with faults on request",
 	.details =
-		"FORMAT is lines (the default), grove, bitalino, shimmer, shimmer3r or tcp. The first\n"
-		"line printed is the pty's path, or for tcp the address.\n\n"
-		"A fault is NAME[=VALUE][@START][+SECONDS]. Schedule some with --faults, or type them\n"
-		"while it runs; \"ok\" ends those in force.\n"
+		"FORMAT is lines (the default), grove, bitalino, shimmer, shimmer3r or tcp. The\n"
+"first line printed is the pty's path, or for tcp the address.\n\n"
+		"A fault is NAME[=VALUE][@START][+SECONDS]. Schedule some with --faults, or type\n"
+"them while it runs; \"ok\" ends those in force.\n"
 		"  unplug  silence  lead-off  stuck  saturated  garbage  half-lines  dock\n"
 		"  bursts=SECONDS  skew=PERCENT  loss=PERCENT  level=ADDED_US  breath=US",
 	.options = {
 		{ "format", "FORMAT", "the same as the operand" },
 		{ "rate", "HZ", "samples a second, for lines, grove and tcp" },
-		{ "link", "PATH", "keep a symbolic link to the pty, which outlasts an unplug" },
+		{ "link", "PATH", "keep a link to the pty, which is renewed after an unplug" },
 		{ "faults", "LIST", "faults to schedule, as in lead-off@10+5,unplug@30+2" },
 		{ "control", "FIFO", "read faults from this FIFO, not from standard input" },
 		{ "baud", "N", "garble the output unless the host sets this rate" },
