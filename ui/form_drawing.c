@@ -177,6 +177,16 @@ static int longest_word(const char *text)
 	return longest;
 }
 
+/* The fewest columns in which the text takes no more rows than it does in `columns`. */
+static int wrapped_width(const char *text, int columns)
+{
+	int rows = text_rows(text, columns), least = MAX(longest_word(text), 1);
+
+	while (columns > least && text_rows(text, columns - 1) == rows)
+		columns--;
+	return columns;
+}
+
 /* For anchors too long to stand over their points. */
 static int draw_legend(const struct filling *filling, struct rect area)
 {
@@ -196,7 +206,6 @@ static struct rect anchor_zone(const struct filling *filling, struct rect cells,
 {
 	int count = place_option_count(current(filling)),
 	    anchors = place_words(current(filling))->anchors.count;
-	int width = draw_width(option_name(filling, index).text);
 	int span = (count - 1) * columns + CELL_COLUMNS - 2;
 
 	cells.x += index * columns;
@@ -204,7 +213,7 @@ static struct rect anchor_zone(const struct filling *filling, struct rect cells,
 		cells.width = columns - 1;
 		return cells;
 	}
-	cells.width = MIN(width, span / anchors - 1);
+	cells.width = wrapped_width(option_name(filling, index).text, span / anchors - 1);
 	cells.x -= (cells.width - (CELL_COLUMNS - 2)) * index / (count - 1);
 	return cells;
 }

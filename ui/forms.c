@@ -219,9 +219,10 @@ static bool give(struct desk *desk, enum choice choice, bool *reached_end, struc
 		filling_add(&filling, copy->sitting, copy->wording);
 	}
 	*reached_end = filling.places.count && fill(desk->terminal, &filling);
+	bool saved = filling_save(&filling);
+
 	free(filling.places.items);
-	return !filling.unsaved.status ||
-	       fail(err, "the last answers were not saved: %s", filling.unsaved.message);
+	return saved || fail(err, "the last answers were not saved: %s", filling.unsaved.message);
 }
 
 static bool run_desk(struct desk *desk, bool paper, struct error *err)

@@ -13,6 +13,7 @@ struct opening {
 	const char *study_folder, *fsq_coding;
 	struct reach reach;
 	struct forms *forms;
+	bool skip_lost;
 };
 
 static bool read_reach(struct recording *recording, struct reach *reach, struct error *err)
@@ -78,6 +79,9 @@ static bool open_list(struct opening *opening, const struct form_list *list, int
 		plan.coding = strcmp(plan.instrument, "fsq") == 0 ? opening->fsq_coding : NULL;
 		struct sitting *sitting = sitting_open(opening->recording->db, &plan, err);
 
+		if (!sitting && opening->skip_lost &&
+		    sitting_is_lost(opening->recording->db, &plan))
+			continue;
 		if (!sitting)
 			return false;
 		ARRAY_PUSH(*opening->forms,
@@ -86,23 +90,36 @@ static bool open_list(struct opening *opening, const struct form_list *list, int
 	return true;
 }
 
+static bool open_all(struct opening *opening, struct error *err)
+{
+	const struct protocol *protocol = opening->recording->protocol;
+
+	*opening->forms = (struct forms){ 0 };
+	bool ok = read_reach(opening->recording, &opening->reach, err) &&
+		  open_list(opening, &protocol->forms_before, FORMS_BEFORE, err);
+
+	for (int i = 0; ok && i <= opening->reach.last_phase; i++)
+		ok = open_list(opening, &protocol->phases[i].forms_after, i, err);
+	if (ok && opening->recording->started)
+		ok = open_list(opening, &protocol->forms_after, FORMS_CLOSING, err);
+	if (!ok)
+		forms_close(opening->forms);
+	return ok;
+}
+
 bool forms_open(struct recording *recording, const char *study_folder, const char *fsq_coding,
 		struct forms *forms, struct error *err)
 {
-	const struct protocol *protocol = recording->protocol;
-	struct opening opening = { recording, study_folder, fsq_coding, .forms = forms };
+	return open_all(&(struct opening){ recording, study_folder, fsq_coding, .forms = forms },
+			err);
+}
 
-	*forms = (struct forms){ 0 };
-	bool ok = read_reach(recording, &opening.reach, err) &&
-		  open_list(&opening, &protocol->forms_before, FORMS_BEFORE, err);
-
-	for (int i = 0; ok && i <= opening.reach.last_phase; i++)
-		ok = open_list(&opening, &protocol->phases[i].forms_after, i, err);
-	if (ok && recording->started)
-		ok = open_list(&opening, &protocol->forms_after, FORMS_CLOSING, err);
-	if (!ok)
-		forms_close(forms);
-	return ok;
+bool forms_open_readable(struct recording *recording, const char *study_folder, struct forms *forms,
+			 struct error *err)
+{
+	return open_all(
+		&(struct opening){ recording, study_folder, .forms = forms, .skip_lost = true },
+		err);
 }
 
 void forms_close(struct forms *forms)

@@ -26,6 +26,9 @@ struct forms {
  */
 bool forms_open(struct recording *recording, const char *study_folder, const char *fsq_coding,
 		struct forms *forms, struct error *err);
+/* Leaves out a form that was never begun and whose file has gone, so the rest can still be read. */
+bool forms_open_readable(struct recording *recording, const char *study_folder, struct forms *forms,
+			 struct error *err);
 void forms_close(struct forms *forms);
 
 /* The questions still to be answered or declined, over all the forms that are due. */

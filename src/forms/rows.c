@@ -105,7 +105,7 @@ bool form_rows_read(struct form_rows *rows, struct recording *recording, const c
 		    struct error *err)
 {
 	struct forms forms;
-	bool ok = forms_open(recording, study_folder, NULL, &forms, err);
+	bool ok = forms_open_readable(recording, study_folder, &forms, err);
 
 	for (size_t i = 0; i < forms.count; i++) {
 		int which = forms.items[i].which;

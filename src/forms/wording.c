@@ -305,7 +305,7 @@ static void write_item(FILE *out, const struct item *item, bool last)
 	const struct question *question = item->question;
 
 	fprintf(out, "      { id = \"%s\";%s ", item->id, *item->cue ? " text = \"\";" : "");
-	if (question->anchors_by_item || item->anchors.count != question->anchors.count) {
+	if (question->anchors_by_item || item->anchors.labels[0] != question->anchors.labels[0]) {
 		write_anchors(out, item->anchors.count);
 		fputc(' ', out);
 	}

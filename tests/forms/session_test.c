@@ -246,6 +246,18 @@ START_TEST(a_sitting_outlives_its_instrument_file)
 }
 END_TEST
 
+START_TEST(a_lost_form_that_was_never_begun_hides_no_other)
+{
+	forms_record_session(ONE_BLOCK("\"stai6\", \"ssq\""), "rl", 2);
+	simulate();
+	execute("DELETE FROM answers WHERE instrument = 'ssq'; DELETE FROM sittings WHERE instrument = 'ssq'");
+	run_ok("mkdir -p study/instruments");
+	write_file("study/instruments/ssq.cfg", "broken");
+	assert_rows("stai6 after  total=");
+	run_fails(ASK, 2, "instruments/ssq.cfg:");
+}
+END_TEST
+
 START_TEST(a_failed_save_is_shown_and_loses_nothing)
 {
 	forms_record_session(ONE_BLOCK("\"stai6\""), "rl", 2);
@@ -454,6 +466,7 @@ TEST_SUITE("forms", a_rules_first_participant_gets_scores_by_condition,
 	   a_participant_sees_no_method_and_cannot_wander_off,
 	   a_killed_form_resumes_and_keeps_four_blanks_apart,
 	   every_kind_of_question_works_from_the_keyboard, a_sitting_outlives_its_instrument_file,
+	   a_lost_form_that_was_never_begun_hides_no_other,
 	   a_failed_save_is_shown_and_loses_nothing, paper_entry_takes_late_forms_and_corrections,
 	   the_closing_fsq_takes_the_coding_of_the_study, three_blocks_are_each_asked_about,
 	   with_no_block_seen_only_the_general_questions_remain,
