@@ -76,7 +76,7 @@ static bool read_microsiemens(const char *text, const struct spec *spec, struct 
 	return true;
 }
 
-/* From Seeed's wiki page for the Grove GSR sensor. The reading falls as conductance rises. */
+/* Seeed's formula for the Grove GSR sensor. The reading falls as conductance rises. */
 static bool read_grove(const char *text, const struct spec *spec, struct frame *frame)
 {
 	int steps = 1 << spec->bits;

@@ -399,15 +399,15 @@ START_TEST(bitalino_conversion_vectors)
 	};
 
 	for (size_t i = 0; i < COUNT_OF(vectors) * 4; i++) {
+		size_t row = i / 4;
 		struct pair *pair =
 			pair_new(format("bitalino:port,formula=%c", "ABCD"[i % 4]), NULL, 0);
 
-		stream(shake_hands(pair), 16 + (int)vectors[i / 4].sequence, 5);
+		stream(shake_hands(pair), 16 + (int)vectors[row].sequence, 5);
 		flush(pair);
-		feed_hex(pair, vectors[i / 4].hex);
-		ck_assert(last_frame(pair)->raw == vectors[i / 4].code && !total_lost(pair));
-		ck_assert_double_eq_tol(last_frame(pair)->eda_us, vectors[i / 4].eda_us[i % 4],
-					1e-4);
+		feed_hex(pair, vectors[row].hex);
+		ck_assert(last_frame(pair)->raw == vectors[row].code && !total_lost(pair));
+		ck_assert_double_eq_tol(last_frame(pair)->eda_us, vectors[row].eda_us[i % 4], 1e-4);
 		ck_assert_int_eq(*pair->spec.formula_text, "ABCD"[i % 4]);
 		pair_free(pair);
 	}
