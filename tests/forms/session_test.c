@@ -1,7 +1,9 @@
 /* Forms in a session's recording: their storage, their rows, and the screens that fill them in. */
 #include "src/base/files.h"
+#include "src/base/rng.h"
 #include "src/forms/rows.h"
 #include "tests/support/forms.h"
+#include "ui/form_filling.h"
 
 #include <signal.h>
 
@@ -387,6 +389,72 @@ START_TEST(a_damaged_answer_is_refused)
 }
 END_TEST
 
+static void assert_stored_as_given(const struct sitting *given, const struct sitting_plan *plan)
+{
+	struct error err;
+	struct sitting *stored = sitting_open(given->db, plan, &err);
+
+	assert_ok(stored);
+	for (size_t i = 0; i < given->fields.count; i++) {
+		const struct answer *a = &given->fields.items[i].answer,
+				    *b = &stored->fields.items[i].answer;
+
+		ck_assert_int_eq(a->blank, b->blank);
+		ck_assert(a->blank || a->value == b->value);
+		ck_assert_pstr_eq(a->text, b->text);
+	}
+	sitting_close(stored);
+}
+
+START_TEST(no_keys_reach_the_end_with_a_question_open)
+{
+	static const int keys[] = { '0',
+				    '1',
+				    '1',
+				    '2',
+				    '3',
+				    '7',
+				    '-',
+				    'x',
+				    'n',
+				    ' ',
+				    PRESS_ENTER,
+				    PRESS_TAB,
+				    PRESS_UP,
+				    PRESS_DOWN,
+				    PRESS_LEFT,
+				    PRESS_RIGHT,
+				    PRESS_BACKSPACE,
+				    PRESS_END };
+	static const struct database_format memory = { "test", 1, 1, ANSWERS_SCHEMA };
+	struct rng rng = rng_new(1, 0);
+	struct error err;
+
+	for (uint32_t seen = 0; seen < 16; seen++) {
+		const struct sitting_plan plan = { "experience", "after", .blocks = 15,
+						   .blocks_seen = seen };
+		sqlite3 *db = database_open(":memory:", &memory, DATABASE_CREATE, &err);
+		struct sitting *sitting = sitting_open(db, &plan, &err);
+
+		assert_ok(sitting);
+		struct wording *cues = wording_of_cues(sitting->instrument);
+		struct filling filling = { 0 };
+
+		filling_add(&filling, sitting, cues);
+		for (filling_begin(&filling); filling_page(&filling).kind != PAGE_END;) {
+			filling_press(&filling, keys[rng_below(&rng, COUNT_OF(keys))]);
+			ck_assert(filling_save(&filling));
+		}
+		ck_assert_int_eq(sitting_unanswered(sitting), 0);
+		assert_stored_as_given(sitting, &plan);
+		free(filling.places.items);
+		wording_free(cues);
+		sitting_close(sitting);
+		sqlite3_close(db);
+	}
+}
+END_TEST
+
 #define WORDING "env SPIDERLAB_WORDING=wording spiderlab wording"
 
 static void fill_template(const char *arguments, const char *further_edits)
@@ -472,6 +540,7 @@ TEST_SUITE("forms", a_rules_first_participant_gets_scores_by_condition,
 	   with_no_block_seen_only_the_general_questions_remain,
 	   a_session_that_never_started_has_no_closing_forms,
 	   simulated_answers_follow_the_suds_and_the_seed, a_damaged_answer_is_refused,
+	   no_keys_reach_the_end_with_a_question_open,
 	   every_template_is_refused_empty_and_taken_filled,
 	   wording_that_does_not_fit_is_never_installed,
 	   installed_wording_is_shown_and_only_its_hash_is_kept)
