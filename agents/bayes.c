@@ -18,7 +18,7 @@ struct sight {
 
 struct bayes {
 	const struct protocol *protocol;
-	int highest_target;
+	int summit; /* the protocol's highest target, while that may still be to come; then 0 */
 	struct model model;
 	/* The level is a trailing median, so it answers what was shown half its window ago. */
 	struct sight sights[MAX_DELAY_S + 1]; /* by age */
@@ -45,7 +45,7 @@ static void *bayes_create(const struct protocol *protocol, struct rng rng)
 
 	(void)rng;
 	agent->protocol = protocol;
-	agent->highest_target = highest_target(protocol);
+	agent->summit = highest_target(protocol);
 	agent->delay_s = (int)fmin(clock_seconds(protocol->signal.median_ns) / 2, MAX_DELAY_S);
 	model_init(&agent->model, &protocol->attributes);
 	return agent;
@@ -84,14 +84,15 @@ static bool is_as_bad_as(struct spider spider, struct spider other)
 	return true;
 }
 
-/* It does not rise to a spider that has all that one which caused a stop had. */
-static struct moves safe_moves(const struct attributes *attributes, const struct observation *seen)
+/* Whatever the model says: no step up near the stop, or to all that a barred spider had. */
+static struct moves safe_moves(const struct attributes *attributes, const struct observation *seen,
+			       double danger)
 {
 	struct moves legal = moves_legal(attributes, seen), safe = { 0 };
 
 	for (int i = 0; i < legal.count; i++) {
 		struct spider next = action_apply(seen->spider, legal.actions[i]);
-		bool too_much = false;
+		bool too_much = seen->level > danger;
 
 		for (int j = 0; j < seen->barred_count; j++)
 			too_much |= is_as_bad_as(next, seen->barred[j]);
@@ -108,7 +109,7 @@ static struct aim aim_at(const struct bayes *agent, int target)
 
 	return (struct aim){
 		.level = level,
-		.climb = fmax(fmin(agent->highest_target, highest) - level, 0),
+		.climb = fmax(fmin(agent->summit, highest) - level, 0),
 		.danger = fmax(stop - DANGER_BELOW_STOP, level),
 		.step_s = fmax(clock_seconds(agent->protocol->step_ns), SHORTEST_PLANNED_STEP_S),
 	};
@@ -118,7 +119,7 @@ static void choose(const struct bayes *agent, const struct observation *seen,
 		   struct decision *decision)
 {
 	struct aim aim = aim_at(agent, seen->next_target);
-	struct moves moves = safe_moves(agent->model.attributes, seen);
+	struct moves moves = safe_moves(agent->model.attributes, seen, aim.danger);
 	struct plan plan = plan_moves(&agent->model, &aim, seen->spider, &moves);
 	double least = 0;
 
@@ -143,6 +144,8 @@ static void bayes_decide(void *state, const struct observation *seen, struct dec
 {
 	struct bayes *agent = state;
 
+	if (seen->next_target >= agent->summit || seen->next_target < seen->target)
+		agent->summit = 0;
 	catch_up(agent);
 	choose(agent, seen, decision);
 	for (int i = 0; i < agent->model.attributes->count; i++)

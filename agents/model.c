@@ -4,18 +4,9 @@
 
 /* The figures in this file were set on simulated people; docs/agents.md says how. */
 #define RULED_OUT 0.002
-
-/* What is expected before the first reading. Each pair is a mean and an SD. */
-#define PRESENCE 0.3, 1
-#define HABITUATION 0.035, 0.03
-#define TONIC 0.3, 2
-#define DRIFT 0.2, 0.5
-#define LOG_RISE -log(13), 0.4
-#define LOG_RECOVERY -log(110), 1.6
-#define NOISE_SD 0.2
-
 #define DRIFT_SD 0.022 /* in a second, like the next */
 #define QUIRK_DRIFT_SD 0.04
+#define NOISE_SD 0.2
 #define LEAST_NOISE_SD 0.1
 #define NOISE_PRIOR_READINGS 4
 #define NOISE_MEMORY_READINGS 40
@@ -37,14 +28,21 @@ static const struct kind {
 	{ 1.00, 12, 0.25, 0.10, 0.25, 0.015 },	/* like most; set high, to err on the mild side */
 	{ 0.35, 10, 0.25, 1.25, 0.40, 0.035 },	/* with fears of their own */
 	{ 0.50, 25, 0.30, 0.25, 0.40, 0.015 },	/* easily driven off the scale */
+	{ 0.05, 35, 0.40, 0.90, 0.40, 0.030 },	/* both of those */
 	{ 0.15, 3.5, 0.50, 0.50, 0.40, 0.030 }, /* hard to move */
 };
 
-static void expect(struct belief *belief, enum term term, double mean, double sd)
-{
-	belief->mean.of[term] = mean;
-	belief->covariance[term].of[term] = square(sd);
-}
+/* What every rival expects before the first reading. */
+static const struct {
+	double mean, sd;
+} priors[TERM_COUNT] = {
+	[TERM_PRESENCE] = { 0.3, 1 },
+	[TERM_HABITUATION] = { 0.035, 0.03 },
+	[TERM_TONIC] = { 0.3, 2 },
+	[TERM_DRIFT] = { 0.2, 0.5 },
+	[TERM_LOG_RISE] = { -2.56, 0.4 },     /* a time constant of 13 s */
+	[TERM_LOG_RECOVERY] = { -4.70, 1.6 }, /* 110 s */
+};
 
 static void rival_init(struct rival *rival, const struct attributes *attributes,
 		       const struct kind *kind)
@@ -56,13 +54,11 @@ static void rival_init(struct rival *rival, const struct attributes *attributes,
 	terms_add(&rival->shares, 1 / kind->top, &belief->mean);
 	rival->chance = kind->chance;
 	rival->quirk_variance = square(kind->quirk_sd * kind->top);
-	expect(belief, TERM_PRESENCE, PRESENCE);
-	expect(belief, TERM_BEND, 0, kind->bend_sd * kind->top);
-	expect(belief, TERM_HABITUATION, HABITUATION);
-	expect(belief, TERM_TONIC, TONIC);
-	expect(belief, TERM_DRIFT, DRIFT);
-	expect(belief, TERM_LOG_RISE, LOG_RISE);
-	expect(belief, TERM_LOG_RECOVERY, LOG_RECOVERY);
+	for (int term = TERM_PRESENCE; term < TERM_COUNT; term++) {
+		belief->mean.of[term] = priors[term].mean;
+		belief_loosen(belief, term, square(priors[term].sd));
+	}
+	belief_loosen(belief, TERM_BEND, square(kind->bend_sd * kind->top));
 }
 
 static void weigh_rivals(struct model *model)

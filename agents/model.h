@@ -7,7 +7,7 @@
 
 #include "agents/belief.h"
 
-#define MAX_RIVALS 4
+#define MAX_RIVALS 5
 
 struct rival {
 	double chance;

@@ -37,7 +37,8 @@ spiderlab_SOURCES += \
 	src/cli/simulate.c \
 	src/cli/simulate.h \
 	src/cli/simulate_search.c \
-	src/cli/simulate_session.c
+	src/cli/simulate_session.c \
+	src/cli/simulate_study.c
 
 dist_protocol_DATA += \
 	protocols/compare.cfg \
@@ -47,3 +48,14 @@ dist_protocol_DATA += \
 
 exampledir = $(pkgdatadir)/examples
 dist_example_DATA = share/examples/agent.py share/examples/participant.py
+
+libsupport_a_SOURCES += tests/support/agents.c tests/support/agents.h
+SUITES += \
+	tests/agents/agents_test \
+	tests/agents/bayes_test \
+	tests/agents/contract_test \
+	tests/sim/participant_test \
+	tests/sim/search_test \
+	tests/sim/session_test \
+	tests/sim/study_test
+EXTRA_DIST += tests/bench/simulate.sh

@@ -10,13 +10,19 @@
 
 struct results {
 	struct cohort cohort;
-	struct agent_list agents;
+	struct agent_list agents; /* indexes into `known` */
+	struct condition known[MAX_AGENTS];
 	struct cohort_result of[MAX_AGENTS];
 };
 
+static const struct condition *condition_of(const struct results *results, int agent)
+{
+	return &results->known[results->agents.indexes[agent]];
+}
+
 static const char *name_of(const struct results *results, int agent)
 {
-	return protocol_agent_names[results->agents.indexes[agent]];
+	return condition_of(results, agent)->name;
 }
 
 static struct test compare(const struct results *results, int agent, int other)
@@ -79,6 +85,24 @@ static void print_results(const struct results *results)
 	}
 }
 
+/* The built-in agents, and the programs among the protocol's conditions. */
+static bool read_agents(const struct arguments *args, struct results *results, struct error *err)
+{
+	const struct protocol *protocol = results->cohort.protocol;
+	const char *names[MAX_AGENTS];
+	int count = 0;
+
+	for (size_t i = 0; i < COUNT_OF(protocol_agent_names); i++)
+		results->known[count++].name = protocol_agent_names[i];
+	for (int i = 0; i < protocol->condition_count; i++)
+		if (protocol->conditions[i].command)
+			results->known[count++] = protocol->conditions[i];
+	for (int i = 0; i < count; i++)
+		names[i] = results->known[i].name;
+	return simulate_read_agents(args, "rl,rules,staircase,bayes", names, count,
+				    &results->agents, err);
+}
+
 static struct subject *open_subject(const struct arguments *args, const struct protocol *protocol,
 				    struct error *err)
 {
@@ -118,7 +142,7 @@ static bool simulate(const struct arguments *args, struct results *results, stru
 	if (!cohort->subject)
 		return false;
 	for (int agent = 0; ok && agent < results->agents.count; agent++)
-		ok = cohort_run(cohort, name_of(results, agent), &results->of[agent], err);
+		ok = cohort_run(cohort, condition_of(results, agent), &results->of[agent], err);
 	cohort->subject->close(cohort->subject);
 	if (ok)
 		report(args, results);
@@ -134,15 +158,13 @@ static bool run_session(const struct arguments *args, struct error *err)
 	int64_t size = DEFAULT_PARTICIPANTS;
 
 	if (!arguments_seed(args, &results.cohort.seed, err) ||
-	    !arguments_integer(args, "participants", 1, MAX_PARTICIPANTS, &size, err) ||
-	    !simulate_read_agents(args, "rl,rules,staircase,bayes", protocol_agent_names,
-				  COUNT_OF(protocol_agent_names), &results.agents, err))
+	    !arguments_integer(args, "participants", 1, MAX_PARTICIPANTS, &size, err))
 		return false;
 	struct protocol *protocol = path ? protocol_load(path, err) : protocol_load_default(err);
 
 	results.cohort.protocol = protocol;
 	results.cohort.size = (int)size;
-	bool ok = protocol && simulate(args, &results, err);
+	bool ok = protocol && read_agents(args, &results, err) && simulate(args, &results, err);
 
 	protocol_free(protocol);
 	return ok;
@@ -153,7 +175,8 @@ const struct command simulate_session_command = {
 	.summary = "Compare agents in closed loop on simulated participants",
 	.details = "Each agent meets the same people, from the start of the protocol to the end of\n"
 		   "its first block. Settled is the last 60 s of each target. A participant who is\n"
-		   "stopped counts at the stop level for the rest of the block.",
+		   "stopped counts at the stop level for the rest of the block. --agents may\n"
+"name a program that is among the protocol's conditions.",
 	.options = {
 		{ "agents", "A,B", "the agents to run (default: rl,rules,staircase,bayes)" },
 		{ "participants", "N", "how many people (default: 200)" },

@@ -22,20 +22,15 @@ static void add_person(struct cohort_result *result, const struct trial_result *
 	add_to_mean(&result->changes, person->changes, count);
 }
 
-bool cohort_run(const struct cohort *cohort, const char *agent, struct cohort_result *result,
-		struct error *err)
+static bool meet_everyone(const struct cohort *cohort, struct trial *trial,
+			  struct cohort_result *result, struct error *err)
 {
-	struct protocol part;
 	int stopped = 0;
 
-	*result = (struct cohort_result){ .settled = xcalloc(cohort->size, sizeof(double)) };
-	if (!trial_shorten(&part, cohort->protocol, agent, err))
-		return false;
 	for (int i = 0; i < cohort->size; i++) {
 		struct trial_result person;
 
-		if (!trial_run(&part, cohort->subject, cohort_person_seed(cohort->seed, i), &person,
-			       err))
+		if (!trial_run(trial, cohort_person_seed(cohort->seed, i), &person, err))
 			return false;
 		result->settled[i] = person.mse_settled;
 		stopped += person.stopped;
@@ -49,4 +44,18 @@ bool cohort_run(const struct cohort *cohort, const char *agent, struct cohort_re
 			    result->why_left_out.message);
 	result->stopped_percent = 100.0 * stopped / result->exposed;
 	return true;
+}
+
+bool cohort_run(const struct cohort *cohort, const struct condition *condition,
+		struct cohort_result *result, struct error *err)
+{
+	struct trial *trial = trial_open(cohort->protocol, condition, cohort->subject, err);
+
+	*result = (struct cohort_result){ .settled = xcalloc(cohort->size, sizeof(double)) };
+	if (!trial)
+		return false;
+	bool ok = meet_everyone(cohort, trial, result, err);
+
+	trial_close(trial);
+	return ok;
 }

@@ -19,7 +19,7 @@ struct cohort_result {
 };
 
 /* Fails if nobody could be exposed. */
-bool cohort_run(const struct cohort *cohort, const char *agent, struct cohort_result *result,
-		struct error *err);
+bool cohort_run(const struct cohort *cohort, const struct condition *condition,
+		struct cohort_result *result, struct error *err);
 /* It fits 31 bits, as every seed that a user sees does. */
 uint64_t cohort_person_seed(uint64_t seed, int person);

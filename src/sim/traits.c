@@ -34,7 +34,7 @@ void traits_draw_weights(double *weights, const struct attributes *attributes, s
 	scale_weights(weights, attributes);
 }
 
-/* The figures are those of public palm recordings, but for the span, which is made to fit. */
+/* The span is made to fit the paper's scale, and recovery is quicker than in recordings. */
 static struct traits draw_responsive(const struct attributes *attributes, struct rng *rng)
 {
 	struct traits traits = { .bend = 1, .panic_s = INFINITY, .drift_us = 0.15, .scr_us = 0.3 };
@@ -147,7 +147,7 @@ static void make_wary(struct draft draft)
 	draft.traits->presence = between(draft.rng, 0.2, 0.4);
 }
 
-static const struct {
+static const struct profile {
 	const char *name;
 	void (*make)(struct draft draft);
 } profiles[] = {
@@ -172,23 +172,38 @@ const char *traits_profile_name(int index)
 	return index < (int)COUNT_OF(profiles) ? profiles[index].name : NULL;
 }
 
+static const struct profile *find_profile(const char *name, struct error *err)
+{
+	struct suggestion suggestion = { .word = name };
+
+	if (!name || !*name)
+		return &profiles[0];
+	for (size_t i = 0; i < COUNT_OF(profiles); i++)
+		if (strcmp(profiles[i].name, name) == 0)
+			return &profiles[i];
+	for (size_t i = 0; i < COUNT_OF(profiles); i++)
+		suggestion_add(&suggestion, profiles[i].name);
+	reject(err, "no simulated participant is called \"%s\"; %s", name,
+	       suggestion_text(&suggestion));
+	return NULL;
+}
+
+bool traits_check_profile(const char *profile, struct error *err)
+{
+	return find_profile(profile, err);
+}
+
 bool traits_draw(struct traits *traits, const char *profile, const struct attributes *attributes,
 		 struct rng *rng, struct error *err)
 {
-	struct suggestion suggestion = { .word = profile && *profile ? profile : profiles[0].name };
+	const struct profile *found = find_profile(profile, err);
 
-	for (size_t i = 0; i < COUNT_OF(profiles); i++) {
-		if (strcmp(profiles[i].name, suggestion.word) != 0)
-			continue;
-		*traits = draw_responsive(attributes, rng);
-		if (profiles[i].make)
-			profiles[i].make((struct draft){ traits, attributes, rng });
-		return true;
-	}
-	for (size_t i = 0; i < COUNT_OF(profiles); i++)
-		suggestion_add(&suggestion, profiles[i].name);
-	return reject(err, "no simulated participant is called \"%s\"; %s", profile,
-		      suggestion_text(&suggestion));
+	if (!found)
+		return false;
+	*traits = draw_responsive(attributes, rng);
+	if (found->make)
+		found->make((struct draft){ traits, attributes, rng });
+	return true;
 }
 
 double traits_fear(const struct traits *traits, const struct attributes *attributes,

@@ -32,5 +32,6 @@ double traits_fear(const struct traits *traits, const struct attributes *attribu
 /* Of the 2021 benchmark's subjects too: the population's normals, held at 0, then scaled. */
 void traits_draw_weights(double *weights, const struct attributes *attributes, struct rng *rng);
 
+bool traits_check_profile(const char *profile, struct error *err);
 /* NULL past the last. */
 const char *traits_profile_name(int index);

@@ -3,23 +3,32 @@
 
 #include "src/base/memory.h"
 #include "src/base/numbers.h"
-#include "src/session/session.h"
+#include "src/engine/programs.h"
 
+#include <libgen.h>
 #include <sys/param.h>
 
 #define SENSOR_RATE_HZ ((double)SECOND_NS / BLOCK_NS)
 #define OPERATOR_PATIENCE_NS (300 * SECOND_NS)
+#define PROGRAM_PATIENCE_NS (30 * SECOND_NS)
 
 struct trial {
-	const struct protocol *protocol;
+	struct protocol protocol; /* shortened; its strings are borrowed */
 	struct subject *subject;
+	struct programs programs;
+	double *levels; /* for each second of the block */
+	int seconds;
+};
+
+/* One person's way through a trial. */
+struct visit {
+	struct trial *trial;
 	struct session *session;
 	const struct status *status;
 	int64_t now_ns, waited_ns;
 	struct show show;
+	struct step step;
 	int acknowledged, suds, changes;
-	double *levels; /* for each second of the block */
-	int seconds;
 };
 
 static const struct phase *block_of(const struct protocol *part)
@@ -35,13 +44,13 @@ static bool has_rules(const struct protocol *protocol)
 	return false;
 }
 
-bool trial_shorten(struct protocol *part, const struct protocol *whole, const char *agent,
-		   struct error *err)
+static bool shorten(struct protocol *part, const struct protocol *whole,
+		    const struct condition *condition, struct error *err)
 {
 	if (!whole->block_count)
 		return reject(err, "%s has no block to simulate; add a %s phase with targets",
 			      whole->file->path, whole->stimulus);
-	if (strcmp(agent, "rules") == 0 && !has_rules(whole))
+	if (strcmp(condition->name, "rules") == 0 && !has_rules(whole))
 		return reject(err,
 			      "%s has no table of rules; add one, or leave rules out of --agents",
 			      whole->file->path);
@@ -52,93 +61,148 @@ bool trial_shorten(struct protocol *part, const struct protocol *whole, const ch
 	while (block_of(part)->kind != PHASE_BLOCK);
 	part->forms_before.count = part->forms_after.count = 0;
 	part->block_count = part->condition_count = 1;
-	part->conditions[0] = (struct condition){ .name = agent };
+	part->conditions[0] = *condition;
 	return true;
 }
 
-static bool is_in_block(const struct trial *trial)
+struct trial *trial_open(const struct protocol *protocol, const struct condition *condition,
+			 struct subject *subject, struct error *err)
 {
-	return trial->status->phase == trial->protocol->phase_count - 1;
+	struct trial *trial = xcalloc(1, sizeof *trial);
+	char *path = xstrdup(protocol->file->path);
+	bool ok = shorten(&trial->protocol, protocol, condition, err) &&
+		  programs_open(&trial->programs, &trial->protocol, 0, dirname(path), err);
+
+	free(path);
+	if (!ok) {
+		trial_close(trial);
+		return NULL;
+	}
+	trial->subject = subject;
+	trial->seconds = (int)(block_of(&trial->protocol)->duration_ns / SECOND_NS);
+	trial->levels = xcalloc(MAX(trial->seconds, 1), sizeof *trial->levels);
+	return trial;
+}
+
+void trial_close(struct trial *trial)
+{
+	programs_close(&trial->programs);
+	free(trial->levels);
+	free(trial);
+}
+
+static bool is_in_block(const struct visit *visit)
+{
+	return visit->status->phase == visit->trial->protocol.phase_count - 1;
 }
 
 static void on_show(void *context, const struct show *show)
 {
-	struct trial *trial = context;
+	struct visit *visit = context;
 
-	trial->changes += is_in_block(trial) && show->exposing && trial->show.exposing &&
-			  !spider_equal(show->spider, trial->show.spider);
-	trial->show = *show;
-	trial->subject->see(trial->subject, show->exposing ? &show->spider : NULL);
+	visit->changes += is_in_block(visit) && show->exposing && visit->show.exposing &&
+			  !spider_equal(show->spider, visit->show.spider);
+	visit->show = *show;
+	visit->trial->subject->see(visit->trial->subject, show->exposing ? &show->spider : NULL);
 }
 
 /* An invalid second counts at the last valid level, which is also what the stop rule reads. */
 static void on_second(void *context, const struct second *second)
 {
-	struct trial *trial = context;
-	int64_t index = (trial->status->phase_elapsed_ns - 1) / SECOND_NS;
+	struct visit *visit = context;
+	int64_t index = (visit->status->phase_elapsed_ns - 1) / SECOND_NS;
 
-	if (second->exposing && is_in_block(trial) && index < trial->seconds)
-		trial->levels[index] = trial->status->level;
+	if (second->exposing && is_in_block(visit) && index < visit->trial->seconds)
+		visit->trial->levels[index] = visit->status->level;
 }
 
-static bool tell(struct trial *trial, enum input_kind kind, int64_t value, struct error *refusal)
+static void on_step(void *context, const struct step *step)
 {
-	return session_apply(trial->session, trial->now_ns,
+	((struct visit *)context)->step = *step;
+}
+
+static void on_ask(void *context, const struct condition *condition, const struct observation *seen)
+{
+	struct visit *visit = context;
+
+	programs_ask(&visit->trial->programs, condition, &visit->step, seen);
+}
+
+static bool tell(struct visit *visit, enum input_kind kind, int64_t value, struct error *refusal)
+{
+	return session_apply(visit->session, visit->now_ns,
 			     &(struct input){ .kind = kind, .value = value }, refusal);
 }
 
-static void play_host(struct trial *trial, int suds, struct error *why)
+static void play_host(struct visit *visit, int suds, struct error *why)
 {
-	if (trial->acknowledged != trial->show.seq) {
-		trial->acknowledged = trial->show.seq;
-		trial->suds = NO_SUDS;
-		tell(trial, INPUT_SHOWN, trial->show.seq, why);
+	if (visit->acknowledged != visit->show.seq) {
+		visit->acknowledged = visit->show.seq;
+		visit->suds = NO_SUDS;
+		tell(visit, INPUT_SHOWN, visit->show.seq, why);
 	}
-	if (trial->show.suds && suds != trial->suds) {
-		trial->suds = suds;
-		tell(trial, INPUT_SLIDER, suds, why);
+	if (visit->show.suds && suds != visit->suds) {
+		visit->suds = suds;
+		tell(visit, INPUT_SLIDER, suds, why);
 	}
+}
+
+/* Time is simulated, so a program is not held to its deadline, and one that fails is an error. */
+static bool await_wish(struct visit *visit, struct error *why)
+{
+	struct programs *programs = &visit->trial->programs;
+	char text[DETAIL_SIZE] = "the lab's program gave no answer; it must print a line for each "
+				 "\"decide\", and flush it";
+
+	programs->deadline_ns = clock_now_ns() + PROGRAM_PATIENCE_NS;
+	if (programs_receive(programs, visit->step.index, true, text) != PROGRAM_WISHES)
+		return fail(why, "%s", text);
+	return session_apply(visit->session, visit->now_ns,
+			     &(struct input){ .kind = INPUT_WISH, .text = text }, why);
 }
 
 /* False when there is nothing more to wait for. */
-static bool play_operator(struct trial *trial, struct error *why)
+static bool play_operator(struct visit *visit, struct error *why)
 {
-	enum session_state state = trial->status->state;
+	enum session_state state = visit->status->state;
 
 	if (state == STATE_RUNNING)
 		return true;
-	if (trial->status->cause == CAUSE_BASELINE)
-		return fail(why, "%s", trial->status->message);
+	if (visit->status->cause == CAUSE_BASELINE)
+		return fail(why, "%s", visit->status->message);
 	if (state != STATE_PREFLIGHT && state != STATE_PAUSED)
 		return false;
-	trial->waited_ns += BLOCK_NS;
-	return tell(trial, state == STATE_PAUSED ? INPUT_RESUME : INPUT_START, 0, why) ||
-	       trial->waited_ns < OPERATOR_PATIENCE_NS;
+	visit->waited_ns += BLOCK_NS;
+	return tell(visit, state == STATE_PAUSED ? INPUT_RESUME : INPUT_START, 0, why) ||
+	       visit->waited_ns < OPERATOR_PATIENCE_NS;
 }
 
-static bool play(struct trial *trial, struct error *why)
+static bool play(struct visit *visit, struct error *why)
 {
 	struct input sample = { .kind = INPUT_BLOCK, .block.count = 1 };
 	struct response response;
 
-	tell(trial, INPUT_HOST_UP, 0, why);
-	tell(trial, INPUT_CHECKED, CHECK_DISK, why);
+	tell(visit, INPUT_HOST_UP, 0, why);
+	tell(visit, INPUT_CHECKED, CHECK_DISK, why);
 	do {
 		/* The first sample starts the session, so the person's time is the protocol's. */
-		if (!trial->subject->live(trial->subject, trial->now_ns, &response, why))
+		if (!visit->trial->subject->live(visit->trial->subject, visit->now_ns, &response,
+						 why))
 			return false;
-		sample.block.time_ns = trial->now_ns += BLOCK_NS;
+		sample.block.time_ns = visit->now_ns += BLOCK_NS;
 		sample.block.eda_us = response.eda_us;
-		session_apply(trial->session, trial->now_ns, &sample, why);
-		session_advance(trial->session, trial->now_ns);
-		play_host(trial, response.suds, why);
-	} while (play_operator(trial, why));
+		session_apply(visit->session, visit->now_ns, &sample, why);
+		session_advance(visit->session, visit->now_ns);
+		play_host(visit, response.suds, why);
+		if (visit->trial->programs.asked && !await_wish(visit, why))
+			return false;
+	} while (play_operator(visit, why));
 	return true;
 }
 
 static void score(const struct trial *trial, struct trial_result *result)
 {
-	const struct phase *block = block_of(trial->protocol);
+	const struct phase *block = block_of(&trial->protocol);
 	double all = 0, settled = 0;
 	int second = 0, settled_count = 0;
 	int64_t end_ns = 0;
@@ -156,32 +220,30 @@ static void score(const struct trial *trial, struct trial_result *result)
 	}
 	result->mse_block = all / trial->seconds;
 	result->mse_settled = settled / settled_count;
-	result->changes = trial->changes;
 }
 
-bool trial_run(const struct protocol *part, struct subject *subject, uint64_t seed,
-	       struct trial_result *result, struct error *why)
+bool trial_run(struct trial *trial, uint64_t seed, struct trial_result *result, struct error *why)
 {
-	struct session_plan plan = { part, { .count = 1 }, seed, true, SENSOR_RATE_HZ };
-	struct trial trial = { .protocol = part,
-			       .subject = subject,
-			       .seconds = (int)(block_of(part)->duration_ns / SECOND_NS) };
-	struct effects effects = { .context = &trial, .show = on_show, .second = on_second };
+	struct session_plan plan = { &trial->protocol, { .count = 1 }, seed, true, SENSOR_RATE_HZ };
+	struct visit visit = { .trial = trial };
+	struct effects effects = { &visit, on_show, on_second, on_step, .ask = on_ask };
 
-	trial.levels = xcalloc(MAX(trial.seconds, 1), sizeof *trial.levels);
-	for (int i = 0; i < trial.seconds; i++)
-		trial.levels[i] = part->stop.level;
-	trial.session = session_new(&plan, &effects);
-	trial.status = session_status(trial.session);
+	for (int i = 0; i < trial->seconds; i++)
+		trial->levels[i] = trial->protocol.stop.level;
+	trial->programs.seed = seed;
+	trial->programs.take = 0; /* so that its next question begins a block */
+	visit.session = session_new(&plan, &effects);
+	visit.status = session_status(visit.session);
 
-	bool ok = subject->begin(subject, seed, why) && play(&trial, why);
+	bool ok = trial->subject->begin(trial->subject, seed, why) && play(&visit, why);
 
-	*result = (struct trial_result){ .mse_block = NAN, .mse_settled = NAN };
-	result->exposed = is_in_block(&trial) || trial.status->state == STATE_STOPPED;
-	result->stopped = result->exposed && trial.status->state != STATE_DONE;
+	*result = (struct trial_result){ .mse_block = NAN,
+					 .mse_settled = NAN,
+					 .changes = visit.changes };
+	result->exposed = is_in_block(&visit) || visit.status->state == STATE_STOPPED;
+	result->stopped = result->exposed && visit.status->state != STATE_DONE;
 	if (result->exposed)
-		score(&trial, result);
-	session_free(trial.session);
-	free(trial.levels);
+		score(trial, result);
+	session_free(visit.session);
 	return ok;
 }

@@ -16,11 +16,12 @@ struct trial_result {
 };
 
 /*
- * The protocol up to the end of its first block, under one agent and without questionnaires. It
- * borrows its strings from `whole`, and is not to be given to protocol_free.
+ * Trials of the protocol up to the end of its first block, under one condition and without
+ * questionnaires. A lab's program is started once, in the protocol's folder.
  */
-bool trial_shorten(struct protocol *part, const struct protocol *whole, const char *agent,
-		   struct error *err);
-/* `why` says why, if the person was not exposed or the subject failed. */
-bool trial_run(const struct protocol *part, struct subject *subject, uint64_t seed,
-	       struct trial_result *result, struct error *why);
+struct trial *trial_open(const struct protocol *protocol, const struct condition *condition,
+			 struct subject *subject, struct error *err);
+void trial_close(struct trial *trial);
+
+/* `why` also says why a person was not exposed. */
+bool trial_run(struct trial *trial, uint64_t seed, struct trial_result *result, struct error *why);

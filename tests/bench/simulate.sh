@@ -1,0 +1,45 @@
+#!/bin/sh
+# Times the three simulate commands.
+set -eu
+
+seconds() {
+	start=$(date +%s%N)
+	"$@" >/dev/null
+	echo "$(date +%s%N) $start" | awk '{ printf "%.3f", ($1 - $2) / 1e9 }'
+}
+
+rate() {
+	people=$1
+	shift
+	took=$(seconds spiderlab simulate session --participants "$people" "$@")
+	awk "BEGIN { printf \"%.0f participants/s\", $people / $took }"
+}
+
+published=random,greedy,genetic,rl-random,rl-zero
+echo "simulate search, the five published agents: $(seconds spiderlab simulate search --agents $published) s"
+echo "simulate search, bayes: $(seconds spiderlab simulate search --agents bayes) s"
+
+for agent in rl rules bayes staircase manual fixed; do
+	echo "simulate session, $agent: $(rate 3000 --agents $agent)"
+done
+
+# The largest stimulus that a protocol may have: 19,440 states.
+attributes=
+for attribute in a:6 b:6 c:5 d:3 e:3 f:3 g:2 h:2; do
+	values=$(seq -s, -f '"%g"' "${attribute#*:}")
+	attributes="$attributes${attributes:+,}{ name = \"${attribute%:*}\"; values = [$values]; }"
+done
+cat >large.cfg <<END
+attributes = ( $attributes );
+conditions = ["rl"];
+phases = (
+  { scene = "relax"; duration_s = 120; },
+  { scene = "spider"; targets = ( { level = 3; duration_s = 140; }, { level = 7; duration_s = 140; } ); }
+);
+END
+for agent in rl bayes; do
+	echo "simulate session, $agent, 19,440 states: $(rate 1000 --agents $agent --protocol large.cfg)"
+done
+
+echo "simulate study, 22 people: $(seconds spiderlab simulate study --study small) s"
+echo "simulate study, 110 people: $(seconds spiderlab simulate study --study large --participants 110) s"
