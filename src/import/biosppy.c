@@ -4,9 +4,16 @@
 
 #include <string.h>
 
+static const char *find_start(const char *head)
+{
+	const char *start = head_find(head, "Simple Text Format");
+
+	return start ? start : head_find(head, "(Hz):=");
+}
+
 static bool recognise(const char *head)
 {
-	return head_find(head, "Simple Text Format") || head_find(head, "(Hz):=");
+	return find_start(head);
 }
 
 static double number_under(const char *head, const char *key)
@@ -37,7 +44,7 @@ static bool holds_codes(struct layout *layout, int column)
 
 static bool read_layout(struct layout *layout, struct error *err)
 {
-	const char *head = table_head(layout->table);
+	const char *head = find_start(table_head(layout->table));
 	double bits = number_under(head, "Resolution:=");
 
 	layout->rate_hz = number_under(head, "Sampling Rate");

@@ -1,7 +1,6 @@
 #include "src/import/layout.h"
 
 #include "src/base/text.h"
-#include "src/table/decimal.h"
 
 #include <string.h>
 
@@ -22,14 +21,19 @@ struct conversion plux_conversion(int bits)
 	return (struct conversion){ .scale = ldexp(25, -bits), .top_code = ldexp(1, bits) - 1 };
 }
 
+/* Unlike a spreadsheet's "#DIV/0!". */
+static bool is_comment(const char *cell)
+{
+	return *cell == '#' && cell[strlen(cell) - 1] != '!';
+}
+
 static bool is_samples(const struct table_row *row, const void *context)
 {
 	int width = *(const int *)context;
-	double unused;
 
 	/* A second cell in a table of one column is the rest of a number with a decimal comma. */
 	return row->count >= width && (width > 1 || table_filled_width(row) <= 1) &&
-	       decimal_parse(row->cells[0], 0, &unused) != DECIMAL_TEXT;
+	       !is_comment(row->cells[0]);
 }
 
 bool layout_find_samples(struct layout *layout, const char *start, int width, struct error *err)

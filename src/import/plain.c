@@ -38,19 +38,28 @@ static bool is_samples(const struct table_row *row)
 	       fnmatch("*[0-9]:[0-9][0-9]:*", row->cells[0], 0) == 0;
 }
 
+static bool any_cell(const struct table_row *row, bool (*test)(const char *cell))
+{
+	for (int i = 0; i < row->count; i++)
+		if (test(row->cells[i]))
+			return true;
+	return false;
+}
+
+static bool names_a_quantity(const char *cell)
+{
+	return !name_is_unit(cell) && (name_eda_rank(cell) || table_same_name(cell, "time"));
+}
+
+static bool is_dash(const char *cell)
+{
+	return strcmp(cell, "-") == 0;
+}
+
 static bool is_units(const struct table_row *row)
 {
-	bool any = false;
-
-	if (count_cells(row).numbers)
-		return false;
-	for (int i = 0; i < row->count; i++) {
-		if (name_is_unit(row->cells[i]))
-			any = true;
-		else if (name_eda_rank(row->cells[i]) || table_same_name(row->cells[i], "time"))
-			return false;
-	}
-	return any;
+	return !count_cells(row).numbers && !any_cell(row, names_a_quantity) &&
+	       (any_cell(row, name_is_unit) || any_cell(row, is_dash));
 }
 
 /* Some channels may have numbers for names, as in "time,1,2,EDA". */
@@ -71,19 +80,35 @@ static const struct table_row *first_samples(const struct table_row *names)
 /* Rows such as "Rate,100" can pass for samples, so the real header may be further down. */
 static bool header_follows(const struct table_row *row)
 {
-	for (int i = 0; row && i < METADATA_ROWS && count_cells(row).texts; i++, row = row->below)
+	for (int i = 0; row && i < METADATA_ROWS; i++, row = row->below) {
+		struct census census = count_cells(row);
+
+		if (census.numbers && !census.texts)
+			break;
 		if (is_names(row) && first_samples(row) &&
 		    table_filled_width(first_samples(row)) <= row->count)
 			return true;
+	}
 	return false;
+}
+
+/* Under a lone "EDA", a cell such as "#DIV/0!" is a spoilt sample and not a second name. */
+static bool is_lone_name(const struct table_row *row)
+{
+	return row->count == 1 && table_same_name(row->cells[0], "EDA") && row->below &&
+	       row->below->count == 1 && !names_a_quantity(row->below->cells[0]) &&
+	       row->below->below && count_cells(row->below->below).numbers;
 }
 
 static bool starts_table(const struct table_row *row, const void *context)
 {
-	const struct table_row *samples = is_names(row) ? first_samples(row) : row;
-
 	(void)context;
-	return samples && is_samples(samples) && !header_follows(samples);
+if (is_lone_name(row))
+return true;
+
+const struct table_row *samples = is_names(row) ? first_samples(row) : row;
+
+return samples && !header_follows(samples);
 }
 
 /* From a title such as "Sampling rate: 100 Hz". */

@@ -3,6 +3,7 @@
 #include "src/base/memory.h"
 
 #include <string.h>
+#include <sys/param.h>
 
 struct entry {
 	int64_t time_ns;
@@ -48,39 +49,56 @@ static size_t rank_of(const struct median *median, double value)
 	size_t low = 0, count = median->count;
 
 	for (size_t half; (half = count / 2); count -= half)
-		low += median->sorted[low + half - 1] < value ? half : 0;
+		low += half * (median->sorted[low + half - 1] < value);
 	return low + (count && median->sorted[low] < value);
 }
 
-static void forget_oldest(struct median *median)
+static bool oldest_expired(const struct median *median, int64_t end_ns)
+{
+	return median->count && end_ns - median->ring[median->oldest].time_ns > median->reach_ns;
+}
+
+/* Takes the oldest value off the ring, and returns its place among the sorted. */
+static size_t pop_oldest(struct median *median)
 {
 	size_t rank = rank_of(median, median->ring[median->oldest].value);
 
-	median->count--;
-	memmove(median->sorted + rank, median->sorted + rank + 1,
-		(median->count - rank) * sizeof(double));
 	median->oldest = (median->oldest + 1) & (median->capacity - 1);
+	median->count--;
+	return rank;
+}
+
+/* Shifts the values between, so that the unused place is `to`. */
+static void move_vacancy(struct median *median, size_t from, size_t to)
+{
+	size_t low = MIN(from, to);
+
+	memmove(median->sorted + low + (to < from), median->sorted + low + (from < to),
+		(MAX(from, to) - low) * sizeof(double));
 }
 
 void median_advance(struct median *median, int64_t end_ns)
 {
-	while (median->count && end_ns - median->ring[median->oldest].time_ns > median->reach_ns)
-		forget_oldest(median);
+	while (oldest_expired(median, end_ns)) {
+		size_t vacancy = pop_oldest(median);
+
+		move_vacancy(median, vacancy, median->count);
+	}
 }
 
+/* Usually one value leaves as one comes, which takes a single shift. */
 void median_add(struct median *median, const struct block *block)
 {
-	median_advance(median, block->time_ns);
-	if (median->count == median->capacity)
-		forget_oldest(median);
+	size_t rank = rank_of(median, block->eda_us), vacancy = median->count;
 
-	size_t rank = rank_of(median, block->eda_us);
-
-	memmove(median->sorted + rank + 1, median->sorted + rank,
-		(median->count - rank) * sizeof(double));
+	if (median->count == median->capacity || oldest_expired(median, block->time_ns))
+		vacancy = pop_oldest(median);
+	rank -= vacancy < rank;
+	move_vacancy(median, vacancy, rank);
 	median->sorted[rank] = block->eda_us;
 	median->ring[(median->oldest + median->count++) & (median->capacity - 1)] =
 		(struct entry){ block->time_ns, block->eda_us };
+	median_advance(median, block->time_ns);
 }
 
 double median_value(const struct median *median)

@@ -102,7 +102,7 @@ static double smoothed_noise_us(const struct trace *trace)
 	double variance = count ? gsl_stats_median(products, 1, count) / STEP_PRODUCT_MEDIAN : 0;
 
 	free(products);
-	if (variance <= 0)
+	if (!count || variance <= 0)
 		return 0;
 	return sqrt(variance) * noise_gain(MAX(spanned_ns / (int64_t)count, BLOCK_NS));
 }

@@ -18,10 +18,26 @@ static const char *read_digits(const char *at, uint64_t *digits)
 }
 
 /*
- * Plain digits with a point, five times as fast as strtod and with the same result. Both terms of
- * the division are exact, so it rounds once (Clinger 1990); narrowing to a double can round wrongly
- * only from just halfway between two, which is left to strtod.
+ * Both terms are exact, so the quotient is rounded once (Clinger 1990). Narrowing a long one to a
+ * double can go wrong only from just halfway between two, and then this is false.
  */
+static bool divide(uint64_t digits, double divisor, double *quotient)
+{
+	if (digits < UINT64_C(1) << DBL_MANT_DIG) {
+		*quotient = (double)digits / divisor;
+		return true;
+	}
+
+	long double exact = (long double)digits / divisor;
+
+	*quotient = (double)exact;
+
+	long double mirrored = exact + (exact - *quotient);
+
+	return LDBL_MANT_DIG >= 64 && (exact == *quotient || mirrored != (double)mirrored);
+}
+
+/* Plain digits with a point, which is nearly every cell: as strtod reads them, but faster. */
 static bool parse_plain(const char *text, double *number)
 {
 	static const double tens[MOST_DIGITS + 1] = { 1e0,  1e1,  1e2,	1e3,  1e4,  1e5,  1e6,
@@ -32,15 +48,8 @@ static bool parse_plain(const char *text, double *number)
 	const char *end = *point == '.' ? read_digits(point + 1, &digits) : point;
 	long decimals = end > point ? end - point - 1 : 0, count = point - start + decimals;
 
-	if (*end || !count || count > MOST_DIGITS || LDBL_MANT_DIG < 64)
-		return false;
-
-	long double exact = (long double)digits / tens[decimals];
-	double rounded = (double)exact;
-	long double mirrored = exact + (exact - rounded);
-
-	*number = start > text ? -rounded : rounded;
-	return exact == rounded || mirrored != (double)mirrored;
+	return !*end && count && count <= MOST_DIGITS &&
+	       divide(digits, start > text ? -tens[decimals] : tens[decimals], number);
 }
 
 /* Such as 1,234 and 12,345,678 for a comma; `length` leaves out any decimals. */

@@ -4,12 +4,12 @@
 set -eu
 export LC_ALL=C
 
-# A drifting level, a response every 20 s and noise, with the 17 digits that pandas would write.
+# A drifting level, a response every 20 s and noise, with all the digits that pandas would write.
 awk 'BEGIN {
 	srand(1)
 	for (i = 0; i < 900000; i++) {
 		t = i / 1000; s = t % 20
-		printf "%.15f\n", 6 + sin(t * 0.00698) + exp(-s / 5) - exp(-s / 0.6) + 0.01 * rand()
+		printf "%.17g\n", 6 + sin(t * 0.00698) + exp(-s / 5) - exp(-s / 0.6) + 0.01 * rand()
 	}
 }' >samples
 (echo EDA; cat samples) >short.csv
