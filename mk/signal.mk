@@ -1,4 +1,5 @@
 libspiderlab_a_SOURCES += \
+	src/base/dots.h \
 	src/eda/analysis.c \
 	src/eda/analysis.h \
 	src/eda/output.c \

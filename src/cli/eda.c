@@ -79,9 +79,9 @@ const struct command eda_command = {
 	.details = "Reads OpenSignals, Empatica E4, Shimmer Consensys, BIOPAC text, BioSPPy text,\n"
 		   "and plain CSV or TSV, recognised by content.",
 	.options = {
-		{ "rate", "HZ", "the sampling rate (default: the file's own, or from its times)" },
-		{ "column", "NAME", "the EDA column, by name or number (default: found by name)" },
-		{ "unit", "UNIT", "uS, nS, mS, S, Ohm, kOhm or MOhm (default: the file's, or uS)" },
+		{ "rate", "HZ", "the sampling rate (default: from the file)" },
+		{ "column", "NAME", "the EDA column's name or number (default: found by name)" },
+		{ "unit", "UNIT", "uS, nS, mS, S, Ohm, kOhm or MOhm (default: the file's)" },
 		{ "threshold", "US", "the smallest response, in microsiemens (default: 0.05)" },
 		{ "no-mask", NULL, "keep artefacts, and count slow rises as responses" },
 		{ "csv", NULL, "print a row for each response" },

@@ -8,7 +8,7 @@
 
 struct text_style {
 	int columns;
-	bool unicode;
+	bool unicode; /* needs a UTF-8 locale */
 };
 
 void eda_write_summary(FILE *out, const struct eda_analysis *analysis, struct text_style style);

@@ -1,3 +1,4 @@
+#include "src/base/dots.h"
 #include "src/base/text.h"
 #include "src/eda/output.h"
 
@@ -7,8 +8,7 @@
 #define ROWS 12
 #define MOST_COLUMNS 160
 #define MARGIN 10 /* for the scale */
-/* A braille character is 2 dots wide and 4 high. */
-#define DOTS_HIGH (4 * ROWS)
+#define DOTS_HIGH (DOTS_DOWN * ROWS)
 
 /* What the valid signal spans within one dot's width; NaN where there is none. */
 struct span {
@@ -18,13 +18,13 @@ struct span {
 struct plot {
 	int columns;
 	double duration_s, low_us, high_us;
-	struct span spans[2 * MOST_COLUMNS];
+	struct span spans[DOTS_ACROSS * MOST_COLUMNS];
 	char marks[MOST_COLUMNS + 1];
 };
 
 static int dot_at(const struct plot *plot, int64_t time_ns)
 {
-	int dots = 2 * plot->columns;
+	int dots = DOTS_ACROSS * plot->columns;
 
 	return MIN((int)(clock_seconds(time_ns) / plot->duration_s * dots), dots - 1);
 }
@@ -52,13 +52,13 @@ static void draw_trace(struct plot *plot, const struct trace *trace)
 {
 	struct span all = { NAN, NAN };
 
-	for (int dot = 0; dot < 2 * plot->columns; dot++)
+	for (int dot = 0; dot < DOTS_ACROSS * plot->columns; dot++)
 		plot->spans[dot] = all;
 	for (size_t i = 0; i < trace->count; i++) {
 		const struct trace_point *point = &trace->points[i];
 
 		if (point->fault != SIGNAL_GOOD) {
-			plot->marks[dot_at(plot, point->time_ns) / 2] = 'x';
+			plot->marks[dot_at(plot, point->time_ns) / DOTS_ACROSS] = 'x';
 			continue;
 		}
 
@@ -79,31 +79,24 @@ static double height_of(const struct plot *plot, double eda_us)
 	return round((plot->high_us - eda_us) / (plot->high_us - plot->low_us) * (DOTS_HIGH - 1));
 }
 
-/* A bit for each of the four dots, from the top. */
-static unsigned dots_in(const struct plot *plot, int dot, int row)
+static uint8_t dots_in(const struct plot *plot, int column, int row)
 {
-	double top = height_of(plot, plot->spans[dot].high_us);
-	double bottom = height_of(plot, plot->spans[dot].low_us);
-	unsigned bits = 0;
+	uint8_t dots = 0;
 
-	for (int i = 0; i < 4; i++)
-		bits |= (unsigned)(top <= 4 * row + i && 4 * row + i <= bottom) << i;
-	return bits;
-}
+	for (int x = 0; x < DOTS_ACROSS; x++) {
+		const struct span *span = &plot->spans[DOTS_ACROSS * column + x];
+		double top = height_of(plot, span->high_us), bottom = height_of(plot, span->low_us);
 
-static void write_cell(FILE *out, unsigned left, unsigned right, bool unicode)
-{
-	unsigned dots = (left & 7) | (right & 7) << 3 | (left & 8) << 3 | (right & 8) << 4;
-
-	if (unicode && dots)
-		fprintf(out, "\xe2%c%c", 0xa0 | dots >> 6, 0x80 | (dots & 0x3f));
-	else
-		fputc(" '-'-:-:_:.:.:||"[left | right], out);
+		for (int y = 0; y < DOTS_DOWN; y++)
+			if (top <= DOTS_DOWN * row + y && DOTS_DOWN * row + y <= bottom)
+				dots |= dots_bit(x, y);
+	}
+	return dots;
 }
 
 static void write_row(FILE *out, const struct plot *plot, int row, bool unicode)
 {
-	double share = row == ROWS - 1 ? 1 : row ? (4 * row + 1.5) / (DOTS_HIGH - 1) : 0;
+	double share = row == ROWS - 1 ? 1 : row ? (DOTS_DOWN * row + 1.5) / (DOTS_HIGH - 1) : 0;
 	int end = plot->columns;
 
 	if (row == 0 || row == ROWS / 2 || row == ROWS - 1)
@@ -112,11 +105,16 @@ static void write_row(FILE *out, const struct plot *plot, int row, bool unicode)
 			unicode ? "┤" : "+");
 	else
 		fprintf(out, "%*s%s", MARGIN - 1, "", unicode ? "│" : "|");
-	while (end && !dots_in(plot, 2 * end - 2, row) && !dots_in(plot, 2 * end - 1, row))
+	while (end && !dots_in(plot, end - 1, row))
 		end--;
-	for (int column = 0; column < end; column++)
-		write_cell(out, dots_in(plot, 2 * column, row), dots_in(plot, 2 * column + 1, row),
-			   unicode);
+	for (int column = 0; column < end; column++) {
+		uint8_t dots = dots_in(plot, column, row);
+
+		if (unicode && dots)
+			fprintf(out, "%lc", DOTS_BLANK + dots);
+		else
+			fputc(dots_ascii(dots), out);
+	}
 	fputc('\n', out);
 }
 
@@ -153,7 +151,7 @@ void eda_write_plot(FILE *out, const struct eda_analysis *analysis, struct text_
 	memset(plot.marks, '-', plot.columns);
 	draw_trace(&plot, &analysis->trace);
 	for (size_t i = 0; i < analysis->scrs.count; i++)
-		plot.marks[dot_at(&plot, analysis->scrs.items[i].peak_ns) / 2] = '^';
+		plot.marks[dot_at(&plot, analysis->scrs.items[i].peak_ns) / DOTS_ACROSS] = '^';
 	fprintf(out, "%*s%s  %*s\n", MARGIN - 4, "", style.unicode ? "µS" : "uS", plot.columns,
 		"^ response  x masked");
 	for (int row = 0; row < ROWS; row++)

@@ -29,10 +29,10 @@ static bool is_comment(const char *cell)
 
 static bool is_samples(const struct table_row *row, const void *context)
 {
-	int width = *(const int *)context;
+	int width = *(const int *)context, filled = table_filled_width(row);
 
 	/* A second cell in a table of one column is the rest of a number with a decimal comma. */
-	return row->count >= width && (width > 1 || table_filled_width(row) <= 1) &&
+	return row->count >= width && (width > 1 ? filled > 1 : filled <= 1) &&
 	       !is_comment(row->cells[0]);
 }
 

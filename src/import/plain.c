@@ -70,11 +70,15 @@ static bool is_names(const struct table_row *row)
 
 static const struct table_row *first_samples(const struct table_row *names)
 {
-	const struct table_row *row = names->below;
+	const struct table_row *samples = names->below;
 
-	for (int i = 0; i < UNIT_ROW_LIMIT && row && is_units(row); i++)
-		row = row->below;
-	return row && is_samples(row) ? row : NULL;
+	for (int i = 0; samples && !is_samples(samples); i++)
+		samples = i < UNIT_ROW_LIMIT ? samples->below : NULL;
+	for (const struct table_row *row = names->below; samples && row != samples;
+	     row = row->below)
+		if (!is_units(row))
+			return NULL;
+	return samples;
 }
 
 /* Rows such as "Rate,100" can pass for samples, so the real header may be further down. */
@@ -103,12 +107,12 @@ static bool is_lone_name(const struct table_row *row)
 static bool starts_table(const struct table_row *row, const void *context)
 {
 	(void)context;
-if (is_lone_name(row))
-return true;
+	if (is_lone_name(row))
+		return true;
 
-const struct table_row *samples = is_names(row) ? first_samples(row) : row;
+	const struct table_row *samples = is_names(row) ? first_samples(row) : row;
 
-return samples && !header_follows(samples);
+	return samples && !header_follows(samples);
 }
 
 /* From a title such as "Sampling rate: 100 Hz". */

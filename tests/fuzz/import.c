@@ -9,7 +9,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
 static void write_everything(const struct eda_analysis *analysis)
 {
-	struct text_style style = { 80, true };
+	struct text_style style = { 80, false };
 	FILE *out = fopen("/dev/null", "w");
 
 	eda_write_summary(out, analysis, style);
