@@ -23,6 +23,15 @@ libspiderlab_a_SOURCES += \
 	src/study/study.h \
 	src/study/withdraw.c \
 	src/study/withdraw.h \
+	ui/home.c \
+	ui/home.h \
+	ui/home_actions.h \
+	ui/home_devices.c \
+	ui/home_export.c \
+	ui/home_people.c \
+	ui/home_sessions.c \
+	ui/home_view.c \
+	ui/home_welcome.c \
 	ui/screening.c \
 	ui/screening.h \
 	ui/summary.c \
@@ -33,9 +42,12 @@ spiderlab_SOURCES += \
 	src/cli/status.c \
 	src/cli/status.h \
 	src/cli/withdraw.c \
-	src/cli/screen.c
+	src/cli/screen.c \
+	src/cli/home.c
 
 SUITES += \
 	tests/study/commands_test \
 	tests/study/ledger_test
 
+EXTRA_DIST += \
+	tests/bench/study.sh

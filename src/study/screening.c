@@ -138,13 +138,15 @@ static bool store_entries(struct batch *batch, struct error *err)
 	struct entry *entries = batch->entries.items;
 	size_t written = 0;
 
-	while (written < batch->entries.count && (entries[written].stored || write_answers(batch, &entries[written], err)))
+	while (written < batch->entries.count &&
+	       (entries[written].stored || write_answers(batch, &entries[written], err)))
 		written++;
 
 	bool ok = ledger_begin(batch->study, err);
 
 	for (size_t i = 0; ok && i < written; i++)
-		ok = study_set_fsq(batch->study, &entries[i].person, entries[i].total.lowest, entries[i].total.highest, err);
+		ok = study_set_fsq(batch->study, &entries[i].person, entries[i].total.lowest,
+				   entries[i].total.highest, err);
 	return ledger_end(batch->study, ok, err) && written == batch->entries.count;
 }
 
@@ -278,7 +280,8 @@ bool screening_import(struct study *study, const char *path, struct screening_op
 	struct batch batch = { study, options, .path = path, .screened = screened };
 	bool ok = batch_begin(&batch, err) &&
 		  answer_table_read(path, batch.fsq, add_respondent, &batch, err) &&
-(batch.entries.count || reject(err, "%s has a header and no answers; is it the right file?", path));
+		  (batch.entries.count ||
+		   reject(err, "%s has a header and no answers; is it the right file?", path));
 
 	if (!ok)
 		error_set(err, err->status, "%s (nothing was imported)", err->message);

@@ -141,8 +141,8 @@ START_TEST(an_import_is_all_or_nothing_and_a_sheet_can_grow)
 	write_sheet("B," SEVENTEEN_THREES ",8\n");
 	run_fails("spiderlab screen --import sheet.csv", 2, "sheet.csv:3");
 	write_file("sheet.csv", "participant," FSQ_COLUMNS "\n");
-run_fails("spiderlab screen --import sheet.csv", 2, "a header and no answers");
-write_sheet("Jo Smith," ALL_ONES "\n");
+	run_fails("spiderlab screen --import sheet.csv", 2, "a header and no answers");
+	write_sheet("Jo Smith," ALL_ONES "\n");
 	run_fails("spiderlab screen --import sheet.csv", 2,
 		  "sheet.csv:3: \"Jo Smith\" cannot be an id");
 	write_sheet("a," SEVENTEEN_THREES ",1\n");
