@@ -81,14 +81,11 @@ static bool key_in_total(struct home *home, struct error *err)
 bool home_screen(struct home *home, struct error *err)
 {
 	enum {
-		AT_CONSOLE,
-		FROM_PAPER,
+		WHOLE_FORM,
 		TOTAL_ONLY,
 		LATER
 	};
-	static const char *const ways[] = { "They answer at this console",
-					    "I key in their printed form",
-					    "I key in only the total", "Not now" };
+	static const char *const ways[] = { "The form: answered here, or keyed in from paper", "Only its total, scored elsewhere", "Not now" };
 	bool again = home->person.eligibility != ELIGIBILITY_UNSCREENED;
 	char title[64], text[320];
 
@@ -99,14 +96,14 @@ bool home_screen(struct home *home, struct error *err)
 	int way = dialog_menu(
 		home->terminal, title,
 		again ? text : "The Fear of Spiders Questionnaire (FSQ) decides who may take part.",
-		ways, COUNT_OF(ways), again ? LATER : AT_CONSOLE);
+		ways, COUNT_OF(ways), again ? LATER : WHOLE_FORM);
 
 	if (way < 0 || way == LATER)
 		return true;
 	bool ok = study_enrol(home->study, home->person.id, true, &home->person, err) &&
 		  (way == TOTAL_ONLY ? key_in_total(home, err)
 				     : screening_give(home->terminal, home->study, &home->person,
-						      way == FROM_PAPER, again, err));
+						      false, again, err));
 
 	if (ok && home_reload(home, err))
 		home_tell(home, title, screening_verdict(home->study, &home->person).text);
