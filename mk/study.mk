@@ -47,7 +47,12 @@ spiderlab_SOURCES += \
 
 SUITES += \
 	tests/study/commands_test \
-	tests/study/ledger_test
+	tests/study/home_test \
+	tests/study/ledger_test \
+	tests/study/quality_test \
+	tests/study/release_test
 
 EXTRA_DIST += \
-	tests/bench/study.sh
+	tests/bench/study.sh \
+	tests/study/make-release.sh \
+	tests/study/releases

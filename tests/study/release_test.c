@@ -14,7 +14,8 @@ static void restore_database(const char *stem)
 
 static void restore_study(const char *release)
 {
-	run_ok(format("cp -R --no-preserve=mode %s/%s/. .", source_path("tests/study/releases"), release));
+	run_ok(format("cp -R --no-preserve=mode %s/%s/. .", source_path("tests/study/releases"),
+		      release));
 	restore_database("ledger");
 	restore_database("screening/P01");
 	restore_database("screening/P02");
@@ -40,9 +41,14 @@ START_TEST(format_1_draws_the_orders_that_its_seed_promised)
 {
 	restore_study("1");
 	for (int i = 3; i <= 9; i++)
-		run_ok(format("spiderlab run P0%d --sensor sim --dry-run --headless --speed max --seed 1", i));
-	ck_assert_str_eq(run_ok("sh -c \"spiderlab status | grep -o 'complete  [a-z]*' | cut -c 12 | tr -d '\\n'\""), "DRAWS");
+		run_ok(format(
+			"spiderlab run P0%d --sensor sim --dry-run --headless --speed max --seed 1",
+			i));
+	ck_assert_str_eq(
+		run_ok("sh -c \"spiderlab status | grep -o 'complete  [a-z]*' | cut -c 12 | tr -d '\\n'\""),
+		"DRAWS");
 }
 END_TEST
 
-TEST_SUITE("release", format_1_opens_replays_and_exports, format_1_draws_the_orders_that_its_seed_promised)
+TEST_SUITE("release", format_1_opens_replays_and_exports,
+	   format_1_draws_the_orders_that_its_seed_promised)

@@ -1,0 +1,253 @@
+/* A new assistant at an 80x24 terminal, with an emulated amplifier and the stand-in VR host. */
+#include "tests/support/tmux.h"
+
+#include <signal.h>
+
+#define HOME_KEYS "d Devices"
+#define PROTOCOL                                                                        \
+	"name = \"brief\"; step_s = 1; window_s = 1; conditions = [\"rl\", \"rules\"];" \
+	"phases = ({ scene = \"relax\"; duration_s = 3; baseline = true; },"            \
+	"  { scene = \"spider\"; targets = ({ level = 3; duration_s = 4; }); },"        \
+	"  { scene = \"spider\"; targets = ({ level = 7; duration_s = 1; }); });"       \
+	"questionnaires = [\"fsq\"];"
+
+static void answer(struct tmux tmux, const char *shown, const char *keys)
+{
+	tmux_wait_for(tmux, shown);
+	tmux_press(tmux, keys);
+}
+
+static void fill_in(struct tmux tmux, const char *shown, const char *text)
+{
+	answer(tmux, shown, "C-u");
+	tmux_type(tmux, text);
+	tmux_press(tmux, "Enter");
+}
+
+static void answer_fsq(struct tmux tmux, const char *digits)
+{
+	answer(tmux, "Hand the keyboard", "Enter");
+	tmux_wait_for(tmux, "You and spiders");
+	tmux_type(tmux, digits);
+	answer(tmux, "Thank you", "C-x");
+}
+
+static void enrol(struct tmux tmux, const char *id, const char *digits, const char *verdict)
+{
+	answer(tmux, HOME_KEYS, "n");
+	answer(tmux, "New participant", "Enter");
+	answer(tmux, format("Screen %s", id), "Enter");
+	answer_fsq(tmux, digits);
+	answer(tmux, format("%s is %s: FSQ", id, verdict), "Enter");
+}
+
+static void choose_devices(struct tmux tmux, const char *amplifier, const char *host)
+{
+	answer(tmux, "Choose the sensor", "Enter");
+	answer(tmux, "Which amplifier", "Down Down Down Enter");
+	answer(tmux, "Where is it plugged in", "End Enter");
+	fill_in(tmux, "Its path", amplifier);
+	answer(tmux, "▶ Test the sensor", "Enter");
+	answer(tmux, "good signal", "q");
+	answer(tmux, "▶ Choose the VR host", "Enter");
+	fill_in(tmux, "Its address and port", host);
+	answer(tmux, "▶ Test the VR host", "Down Enter");
+}
+
+static bool session_is(const char *words)
+{
+	return strstr(run("spiderlab ctl status --json --study study").out, words);
+}
+
+static void start_session(struct tmux tmux)
+{
+	answer(tmux, "Override", "c");
+	wait_until(session_is("SENSOR_AND_HOST_READY"));
+	tmux_press(tmux, "o");
+	fill_in(tmux, "Reason", "a test");
+}
+
+static void run_and_stop_midway(struct tmux tmux)
+{
+	start_session(tmux);
+	wait_until(session_is("\"exposing\": true"));
+	tmux_press(tmux, "C-c");
+	answer(tmux, "Resume", "e");
+	answer(tmux, "End the session?", "y");
+	answer(tmux, "Enter Begin", "s");
+	answer(tmux, "without the questionnaires", "y");
+	assert_contains(tmux_wait_for(tmux, "Ended early"), "1 form not finished");
+	answer(tmux, "not reached", "Enter");
+}
+
+static void run_to_the_end(struct tmux tmux)
+{
+	start_session(tmux);
+	answer(tmux, "Enter Begin", "Enter");
+	answer_fsq(tmux, "222222222222222222");
+	assert_contains(tmux_wait_for(tmux, "Summary of P03"), "total 36");
+	answer(tmux, "never touched", "Enter");
+}
+
+static const char *order_of(const json_t *status, size_t row)
+{
+	return json_string_value(json_object_get(
+		json_array_get(json_object_get(status, "participants"), row), "order"));
+}
+
+START_TEST(one_is_excluded_one_stops_and_one_replaces_them)
+{
+	struct process amplifier = process_start("spiderlab emulate --seed 1");
+	struct process host = process_start("spiderlab host --listen 127.0.0.1:0");
+	const char *address = strrchr(process_first_line(host), ' ') + 1;
+	struct tmux tmux = tmux_open(80, 24, "spiderlab");
+
+	write_file("brief.cfg", PROTOCOL);
+	answer(tmux, "Make a new study", "Down Enter");
+	answer(tmux, "A new or empty folder", "Enter");
+	answer(tmux, "A protocol file of your own", "Down Enter");
+	fill_in(tmux, "The path of the file", "brief.cfg");
+	enrol(tmux, "P01", "777777777777777777", "excluded");
+	answer(tmux, HOME_KEYS, "r");
+	answer(tmux, "only with an override", "n");
+
+	enrol(tmux, "P02", "121212121212121212", "eligible");
+	answer(tmux, HOME_KEYS, "r");
+	choose_devices(tmux, process_first_line(amplifier), address);
+	run_and_stop_midway(tmux);
+	answer(tmux, "P02 has forms to finish", "f");
+	answer_fsq(tmux, "111111111111111111");
+	answer(tmux, "none missing", "Enter");
+	tmux_wait_for(tmux, "P02 did not finish");
+
+	enrol(tmux, "P03", "111111111111111111", "eligible");
+	answer(tmux, "P03 is ready", "Enter");
+	answer(tmux, "▶ Run a session", "Enter");
+	run_to_the_end(tmux);
+	assert_contains(tmux_wait_for(tmux, "ended early, replaced"),
+			"3 screened, 1 excluded, 2 run, 1 stopped, 1 usable");
+	json_t *status = run_json("spiderlab status --json --study study");
+
+	ck_assert_str_eq(order_of(status, 2), order_of(status, 1));
+	assert_contains(read_file("study/study.cfg"),
+			format("host = \"%s\"; # the VR host", address));
+
+	answer(tmux, HOME_KEYS, "e");
+	answer(tmux, "CSV tables", "Enter");
+	answer(tmux, "Written", "Enter");
+	assert_contains(read_file("study/exports/csv/steps.csv"), "\nP02,1,");
+	answer(tmux, HOME_KEYS, "Up w");
+	fill_in(tmux, "Withdraw P02?", "P02");
+	answer(tmux, "withdrawn and erased", "Enter");
+	answer(tmux, "1 withdrawn", "q");
+	tmux_wait_for(tmux, "[exit 0]");
+	ck_assert_str_eq(run("grep -rlaw P02 study").out, "");
+	tmux_close(tmux);
+	process_kill(amplifier, SIGTERM);
+	process_kill(host, SIGTERM);
+}
+END_TEST
+
+static void make_study(void)
+{
+	run_ok(format("spiderlab init study --protocol %s",
+		      source_path("tests/fixtures/short.cfg")));
+}
+
+START_TEST(ctrl_c_on_the_home_screen_stops_a_session_that_was_left_running)
+{
+	run_ok("spiderlab init study");
+	struct tmux tmux = tmux_open(80, 24, "spiderlab --study study");
+
+	answer(tmux, "Nobody is enrolled", "t");
+	answer(tmux, "With a simulated participant", "Enter");
+	tmux_wait_for(tmux, "Enter Start");
+	wait_until(run("spiderlab ctl start --study study").status == 0);
+	answer(tmux, "Pause", "q");
+	answer(tmux, "Leave the session running?", "y");
+	answer(tmux, "practice is in session", "C-c");
+	wait_until(session_is("\"stopped\""));
+	answer(tmux, "Resume", "e");
+	answer(tmux, "End the session?", "y");
+	answer(tmux, "Enter Begin", "s");
+	answer(tmux, "without the questionnaires", "y");
+	answer(tmux, "Summary of practice", "Enter");
+	assert_contains(tmux_wait_for(tmux, "dry run: ended early"), "0 run");
+	tmux_close(tmux);
+}
+END_TEST
+
+START_TEST(a_past_session_is_summed_up_and_replayed_in_plain_ascii_and_blind)
+{
+	make_study();
+	run_ok("sed -i 's/blind = false/blind = true/' study/study.cfg");
+	run_ok("spiderlab run A --study study --sensor sim --headless --speed max");
+	struct tmux tmux = tmux_open(80, 24, "env LC_ALL=C spiderlab");
+
+	answer(tmux, "Open the study study", "Enter");
+	ck_assert_ptr_null(strstr(tmux_wait_for(tmux, "> A "), "rules"));
+	tmux_press(tmux, "p");
+	answer(tmux, "Dry run 1, complete: summary", "Enter");
+	const char *summary = tmux_wait_for(tmux, "Scores");
+
+	assert_contains(summary, "Block 2    0:08 of 0:08");
+	ck_assert_ptr_null(strstr(summary, "rules"));
+	ck_assert_ptr_null(strstr(summary, "target"));
+	tmux_press(tmux, "Enter");
+	answer(tmux, HOME_KEYS, "p");
+	answer(tmux, "complete: replay", "Down Enter");
+	answer(tmux, "REPLAY", "q");
+	tmux_wait_for(tmux, HOME_KEYS);
+	tmux_close(tmux);
+}
+END_TEST
+
+/* The address is only saved and shown; nothing is sent to it. */
+START_TEST(a_host_on_another_computer_shows_the_token)
+{
+	make_study();
+	run_ok("sed -i 's/^token = .*/token = \"open-sesame\";/' study/study.cfg");
+	struct tmux tmux = tmux_open(80, 24, "spiderlab --study study");
+
+	answer(tmux, HOME_KEYS, "d");
+	ck_assert_ptr_null(strstr(tmux_wait_for(tmux, "Choose the VR host"), "open-sesame"));
+	tmux_press(tmux, "Down Down Enter");
+	fill_in(tmux, "Its address and port", "192.0.2.1:7486");
+	tmux_wait_for(tmux, "open-sesame");
+	tmux_close(tmux);
+}
+END_TEST
+
+START_TEST(a_screening_resumes_and_an_unfinished_second_one_changes_nothing)
+{
+	make_study();
+	struct tmux tmux = tmux_open(80, 24, "spiderlab screen A --study study");
+
+	answer(tmux, "Hand the keyboard", "Enter");
+	answer(tmux, "You and spiders", "7 7 7 7 7 7 7 7 7 C-x");
+	answer(tmux, "9 left", "Escape");
+	tmux_wait_for(tmux, "[exit 3]");
+	tmux_close(tmux);
+
+	tmux = tmux_open(80, 24, "spiderlab screen A --study study");
+	answer_fsq(tmux, "111111111");
+	tmux_wait_for(tmux, "A is excluded: FSQ total 72");
+	tmux_close(tmux);
+
+	tmux = tmux_open(80, 24, "spiderlab screen A --study study --replace");
+	answer(tmux, "18 left", "Enter");
+	answer(tmux, "You and spiders", "1 1 C-x");
+	answer(tmux, "16 left", "Escape");
+	tmux_wait_for(tmux, "[exit 3]");
+	tmux_close(tmux);
+	assert_contains(
+		run_ok("spiderlab screen A --study study --answers 7,7,7,7,7,7,7,7,7,1,1,1,1,1,1,1,1,1"),
+		"total 72");
+}
+END_TEST
+
+TEST_SUITE("home", one_is_excluded_one_stops_and_one_replaces_them,
+	   ctrl_c_on_the_home_screen_stops_a_session_that_was_left_running,
+	   a_past_session_is_summed_up_and_replayed_in_plain_ascii_and_blind,
+	   a_host_on_another_computer_shows_the_token,
+	   a_screening_resumes_and_an_unfinished_second_one_changes_nothing)
