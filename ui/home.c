@@ -127,6 +127,13 @@ bool home_reload(struct home *home, struct error *err)
 		home_close(&fresh);
 		return false;
 	}
+	const struct roster *roster = &fresh.overview.roster;
+
+	/* A session that was not known to be running takes the selection. */
+	if (roster->engine_running && !home->overview.roster.engine_running &&
+	    roster->attempts.count)
+		TEXT_SET(fresh.person.id, "%s",
+			 roster->attempts.items[roster->attempts.count - 1].participant);
 	home_close(home);
 	*home = fresh;
 	for (size_t i = 0; i < home->overview.roster.people.count; i++)

@@ -103,22 +103,23 @@ static struct segment measure_segment(const struct history *history, int phase, 
 static void describe_targets(const struct summary *summary, int index, struct line *line)
 {
 	const struct phase *phase = &summary->recording->protocol->phases[index];
-	unsigned told = 0;
+	bool told[MAX_LEVEL + 1] = { false };
 
 	for (int i = 0; i < phase->target_count; i++) {
 		int target = phase->targets[i].level;
 		struct segment segment = measure_segment(&summary->history, index, target);
 
-		if (!segment.seconds || told >> target & 1)
+		if (!segment.seconds || told[target])
 			continue;
-		TEXT_APPEND(line->text, "%starget %d:", told ? "; " : "\n", target);
+		TEXT_APPEND(line->text, "%starget %d:", strchr(line->text, '\n') ? "; " : "\n",
+			    target);
 		if (segment.levels)
 			TEXT_APPEND(line->text, " level %.1f,", segment.level_sum / segment.levels);
 		if (segment.ratings)
 			TEXT_APPEND(line->text, " SUDs %.0f", segment.suds_sum / segment.ratings);
 		else
 			TEXT_APPEND(line->text, " no SUDs");
-		told |= 1u << target;
+		told[target] = true;
 	}
 }
 

@@ -99,9 +99,19 @@ static void offer_forms(const struct overview *overview, const struct attempt *a
 
 	TEXT_APPEND(notice->commands, "%sfinish the forms with `spiderlab ask %s",
 		    *notice->commands ? ", or " : "", attempt->participant);
+	if (attempt->dry_run &&
+	    roster_deciding_attempt(&overview->roster, attempt->participant, false))
+		TEXT_APPEND(notice->commands, " --dry-run");
 	if (attempt != own.items[own.count - 1])
 		TEXT_APPEND(notice->commands, " --attempt %d", attempt->number);
 	TEXT_APPEND(notice->commands, "`");
+}
+
+/* A replacement settles an interruption, unless it is the last thing that happened. */
+static bool is_made_good(const struct overview *overview, const struct attempt *attempt)
+{
+	return attempt->replaced &&
+	       attempt != &overview->roster.attempts.items[overview->roster.attempts.count - 1];
 }
 
 static void notice_attempt(struct overview *overview, const struct attempt *attempt)
@@ -113,7 +123,7 @@ static void notice_attempt(struct overview *overview, const struct attempt *atte
 	if (attempt->running) {
 		TEXT_SET(notice.text, "%s is in a %s now", id, kind);
 		TEXT_SET(notice.commands, "go back to it with `spiderlab attach`");
-	} else if (attempt->outcome == OUTCOME_INTERRUPTED && !attempt->replaced) {
+	} else if (attempt->outcome == OUTCOME_INTERRUPTED && !is_made_good(overview, attempt)) {
 		TEXT_SET(notice.text, "%s's %s was interrupted, and %s", id, kind,
 			 attempt->recorded ? "its data are kept" : "left no recording");
 		TEXT_SET(notice.commands, "begin a new attempt with `spiderlab run %s%s`", id,
@@ -130,6 +140,20 @@ static void notice_attempt(struct overview *overview, const struct attempt *atte
 	if (digest->open_forms)
 		offer_forms(overview, attempt, &notice);
 	ARRAY_PUSH(overview->notices, notice);
+}
+
+/* A repeat that was interrupted has no row of its own, and must still be found. */
+static void notice_person(struct overview *overview, const struct standing *standing)
+{
+	struct attempt_list own = roster_attempts_of(&overview->roster, standing->person->id);
+
+	if (!standing->attempt)
+		return;
+	const struct attempt *latest = own.items[own.count - 1];
+
+	notice_attempt(overview, standing->attempt);
+	if (latest != standing->attempt && latest->outcome == OUTCOME_INTERRUPTED)
+		notice_attempt(overview, latest);
 }
 
 static void notice_protocol(struct overview *overview)
@@ -259,8 +283,7 @@ static void conclude(struct overview *overview)
 	notice_protocol(overview);
 	for (size_t i = 0; i < overview->roster.people.count; i++) {
 		add_standing(overview, &overview->roster.people.items[i]);
-		if (overview->standings.items[i].attempt)
-			notice_attempt(overview, overview->standings.items[i].attempt);
+		notice_person(overview, &overview->standings.items[i]);
 	}
 	tally_balance(overview);
 	tally_administrations(overview);

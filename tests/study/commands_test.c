@@ -228,6 +228,7 @@ END_TEST
 START_TEST(a_killed_run_is_found_by_the_next_command)
 {
 	make_study();
+	pretend_session("A", OUTCOME_COMPLETE);
 	struct process engine = process_start("spiderlab run A --sensor sim --dry-run --headless");
 
 	wait_until(strstr(run("spiderlab ctl status --json").out, "\"running\""));
@@ -236,7 +237,9 @@ START_TEST(a_killed_run_is_found_by_the_next_command)
 	process_kill(engine, SIGKILL);
 	assert_contains(run_ok("spiderlab status"),
 			"A's dry run was interrupted, and its data are kept");
-	assert_contains(run_ok("spiderlab status"), "`spiderlab run A --dry-run`");
+	assert_contains(
+		run_ok("spiderlab status"),
+		"`spiderlab run A --dry-run`, or finish the forms with `spiderlab ask A --dry-run`");
 }
 END_TEST
 
