@@ -50,4 +50,25 @@ check-real: all $(REAL_SUITES)
 		echo "check-real: skipped; DATA=$(DATA) is not a folder of real recordings"; \
 	fi
 
-.PHONY: check-real
+# Needs a build by clang with -fsanitize=fuzzer-no-link, as .ci/run makes.
+FUZZ_SECONDS = 5
+fuzz: all
+	@for source in $(srcdir)/tests/fuzz/*.c; do \
+		name=$$(basename $$source .c); echo "  FUZZ     $$name"; \
+		$(MKDIR_P) fuzz/$$name; seeds=$(srcdir)/tests/fuzz/$$name; test -d $$seeds || seeds=; \
+		$(COMPILE) -fsanitize=fuzzer -o fuzz/$$name.run $$source $(spiderlab_LDADD) $(LIBS) || exit; \
+		SPIDERLAB_DATA=data LSAN_OPTIONS=suppressions=$(srcdir)/tests/fuzz/leaks.supp \
+			fuzz/$$name.run -seed=1 -max_total_time=$(FUZZ_SECONDS) fuzz/$$name $$seeds \
+			>fuzz/$$name.log 2>&1 || { tail -n 60 fuzz/$$name.log; exit 1; }; \
+	done
+
+# Each benchmark runs in an empty folder. BENCH=eda picks one.
+BENCH = $(basename $(notdir $(wildcard $(srcdir)/tests/bench/*.sh)))
+bench: all $(check_PROGRAMS) $(check_DATA)
+	@for name in $(BENCH); do \
+		echo "== $$name"; scratch=$$(mktemp -d); \
+		(cd $$scratch && PATH="$(abs_builddir):$$PATH" $(abs_srcdir)/tests/bench/$$name.sh); \
+		status=$$?; rm -rf $$scratch; test $$status = 0 || exit $$status; \
+	done
+
+.PHONY: bench check-real fuzz

@@ -8,6 +8,7 @@ libspiderlab_a_SOURCES += \
 	src/base/clock.h \
 	src/base/database.c \
 	src/base/database.h \
+	src/base/dots.h \
 	src/base/error.c \
 	src/base/error.h \
 	src/base/files.c \
@@ -16,6 +17,7 @@ libspiderlab_a_SOURCES += \
 	src/base/memory.h \
 	src/base/net.c \
 	src/base/net.h \
+	src/base/numbers.h \
 	src/base/rng.c \
 	src/base/rng.h \
 	src/base/settings.c \
@@ -88,8 +90,14 @@ spiderlab_SOURCES += \
 	src/cli/run.c
 
 libsupport_a_SOURCES += \
+	tests/support/fake_host.c \
+	tests/support/fake_host.h \
+	tests/support/lab.c \
+	tests/support/lab.h \
 	tests/support/process.c \
 	tests/support/process.h \
+	tests/support/rig.c \
+	tests/support/rig.h \
 	tests/support/suite.c \
 	tests/support/suite.h \
 	tests/support/tmux.c \
@@ -98,9 +106,36 @@ libsupport_a_SOURCES += \
 tests/support/suite.$(OBJEXT): AM_CPPFLAGS += -DBUILD_FOLDER='"$(abs_builddir)"' \
 	-DSOURCE_FOLDER='"$(abs_srcdir)"'
 SUITES += tests/base/text_test
+SUITES += tests/protocol/protocol_test
+SUITES += tests/session/guard_test
+SUITES += tests/session/safety_test
+SUITES += tests/session/timeline_test
+SUITES += tests/record/recording_test
+SUITES += tests/engine/end_to_end_test
+SUITES += tests/engine/headless_test
+SUITES += tests/faults/crash_test
+SUITES += tests/faults/host_test
+SUITES += tests/faults/machine_test
+SUITES += tests/faults/sensor_test
+SUITES += tests/faults/ssh_test
+REAL_SUITES += tests/engine/recording_real
 protocoldir = $(pkgdatadir)/protocols
 dist_protocol_DATA = protocols/paper.cfg
 EXTRA_DIST += tests/fixtures
 noinst_LIBRARIES += libpending.a
 libpending_a_SOURCES = src/cli/pending.c
 spiderlab_LDADD += libpending.a libspiderlab.a $(DEPS_LIBS) -lm
+
+tests/faultshim.so: tests/faults/faultshim.c
+	@$(MKDIR_P) tests
+	$(AM_V_CCLD)$(CC) -D_GNU_SOURCE $(AM_CFLAGS) -shared -fPIC -o $@ $<
+
+check_DATA += tests/faultshim.so
+CLEANFILES += tests/faultshim.so
+EXTRA_DIST += tests/faults/faultshim.c
+EXTRA_DIST += tests/fuzz/link.c tests/fuzz/link tests/fuzz/protocol.c tests/fuzz/protocol \
+	tests/bench/session.sh
+check_PROGRAMS += tests/bench/timing
+EXTRA_DIST += tests/bench/timing.sh tests/fuzz/leaks.supp
+completiondir = $(datadir)/bash-completion/completions
+dist_completion_DATA = share/completion/spiderlab

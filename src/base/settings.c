@@ -76,11 +76,19 @@ static const char *find_trap(const char **at)
 	return NULL;
 }
 
+static int line_at(const char *text, const char *at)
+{
+	int line = 1;
+
+	for (; text < at; text++)
+		line += *text == '\n' && text[1];
+	return line;
+}
+
 static bool check_text(const char *path, const char *text, struct error *err)
 {
 	const char *at = text, *trap;
 	uint32_t code;
-	int line = 1;
 
 	for (size_t length; (length = text_decode(at, &code));)
 		at += length;
@@ -90,11 +98,7 @@ static bool check_text(const char *path, const char *text, struct error *err)
 		at = text;
 		trap = find_trap(&at);
 	}
-	if (!trap)
-		return true;
-	for (; text < at; text++)
-		line += *text == '\n';
-	return reject(err, "%s:%d: %s", path, line, trap);
+	return !trap || reject(err, "%s:%d: %s", path, line_at(text, at), trap);
 }
 
 static const char *syntax_mend(const char *complaint)
@@ -117,7 +121,8 @@ static bool parse(struct settings *file, struct error *err)
 	bool ok = config_read_string(&file->config, ended);
 
 	free(ended);
-	return ok || reject(err, "%s:%d: %s; %s", file->path, config_error_line(&file->config),
+	return ok || reject(err, "%s:%d: %s; %s", file->path,
+			    MIN(config_error_line(&file->config), line_at(text, strchr(text, 0))),
 			    config_error_text(&file->config),
 			    syntax_mend(config_error_text(&file->config)));
 }

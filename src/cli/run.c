@@ -8,6 +8,7 @@
 #include "ui/console.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -136,7 +137,7 @@ static void end_session(const char *study_folder)
 
 static bool run_demo(const struct arguments *args, struct error *err)
 {
-	char folder[] = P_tmpdir "/spiderlab-demo-XXXXXX";
+	char folder[PATH_MAX];
 	struct engine_options options = {
 		folder, "demo", "sim", "sim", .speed = DEMO_SPEED, .seed = rng_fresh_seed()
 	};
@@ -144,8 +145,11 @@ static bool run_demo(const struct arguments *args, struct error *err)
 
 	if (!read_speed(args, &options.speed, err) || !arguments_seed(args, &options.seed, err))
 		return false;
+	TEXT_SET(folder, "%s/spiderlab-demo-XXXXXX",
+		 getenv("TMPDIR") ? getenv("TMPDIR") : P_tmpdir);
 	if (!mkdtemp(folder))
-		return fail(err, "cannot make a folder in " P_tmpdir ": %s", strerror(errno));
+		return fail(err, "cannot make %s: %s; set TMPDIR to a writable folder", folder,
+			    strerror(errno));
 	bool ok = study_create(folder, arguments_text(args, "protocol"), options.seed, err) &&
 		  run_with_console(&options, err);
 

@@ -2,6 +2,7 @@
 
 #include <sys/param.h>
 #include <sys/signalfd.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define ABANDONED_NS (60 * SECOND_NS)
@@ -167,6 +168,17 @@ static void watch_operator(struct engine *engine)
 	}
 }
 
+/* Writes to a deleted file succeed, and nobody could reach the stop through a deleted socket. */
+static void watch_folder(struct engine *engine)
+{
+	struct stat lock;
+
+	if (engine->quit_signal || fstat(engine->lock, &lock) || lock.st_nlink > 0)
+		return;
+	engine->quit_signal = SIGTERM;
+	engine_tell(engine, INPUT_SHUTDOWN, 0, NULL);
+}
+
 static void save(struct engine *engine)
 {
 	struct progress progress = { session_origin_ns(engine->session), engine->now_ns,
@@ -234,6 +246,7 @@ void loop_run(struct engine *engine)
 			take_signal(engine);
 		if (!engine->headless)
 			watch_operator(engine);
+		watch_folder(engine);
 		save(engine);
 		publish(engine);
 	} while (!may_leave(engine));

@@ -2,6 +2,8 @@
 
 #include "src/record/format.h"
 
+#define LONGEST_NS (SECOND_NS * 3600 * 24 * 365)
+
 static bool reject_damaged(const struct recording *recording, const char *what, struct error *err)
 {
 	return reject(err, "%s is damaged: %s; restore it from a backup",
@@ -56,7 +58,10 @@ bool recording_refresh(struct recording *recording, struct error *err)
 	}
 	recording->outcome = (enum outcome)outcome;
 	return database_finish(query, err) &&
-	       (outcome >= 0 || reject_damaged(recording, "it has no outcome", err));
+	       (outcome >= 0 || reject_damaged(recording, "it has no outcome", err)) &&
+	       ((recording->origin_ns >= 0 && recording->length_ns >= 0 &&
+		 recording->origin_ns + recording->length_ns < LONGEST_NS) ||
+		reject_damaged(recording, "its length is impossible", err));
 }
 
 struct recording *recording_open(const char *path, struct error *err)

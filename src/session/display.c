@@ -47,6 +47,7 @@ void display_acknowledge(struct session *s, int seq)
 	if (seq < s->show.seq)
 		return;
 	s->status.confirmation = CONFIRMED;
+	s->confirmed_spider = s->show.spider;
 	s->host_ready = true;
 	preflight_pass(s, CHECK_HOST);
 	if (s->status.checks[CHECK_STOP] == CHECK_UNDER_WAY)

@@ -3,6 +3,8 @@
 #define AFTER_A_STOP "Resume from the mildest spider, skip to the next phase, or end."
 #define UNWATCHED "No console was live, and nobody is exposed unwatched. Attach one, then resume."
 
+static const struct spider mildest;
+
 /* Relax goes out before anything else is done. */
 static void halt(struct session *s, enum session_state state, enum cause cause, const char *message)
 {
@@ -37,9 +39,15 @@ static void describe_stop(const struct session *s, enum cause cause, char *messa
 		    s->agent.kind ? AFTER_A_STOP : "Resume, skip to the next phase, or end.");
 }
 
+/* Exposure must restart somewhere, so the mildest is never barred. */
+static void bar(struct session *s, struct spider spider)
+{
+	if (!spider_equal(spider, mildest))
+		ARRAY_PUSH(s->barred, spider);
+}
+
 void guard_stop(struct session *s, enum cause cause)
 {
-	const struct spider mildest = { 0 };
 	char message[DETAIL_SIZE];
 
 	if (s->status.state != STATE_RUNNING && s->status.state != STATE_PAUSED) {
@@ -53,8 +61,10 @@ void guard_stop(struct session *s, enum cause cause)
 	describe_stop(s, cause, message);
 	halt(s, STATE_STOPPED, cause, message);
 	s->reached_limit |= cause == CAUSE_LEVEL_LIMIT || cause == CAUSE_SUDS_LIMIT;
-	if (!spider_equal(s->status.spider, mildest))
-		ARRAY_PUSH(s->barred, s->status.spider);
+	/* Just after a change, the participant may still be looking at the spider before it. */
+	bar(s, s->status.spider);
+	if (!spider_equal(s->confirmed_spider, s->status.spider))
+		bar(s, s->confirmed_spider);
 	s->status.spider = s->status.wish = mildest;
 }
 

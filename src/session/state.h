@@ -27,6 +27,7 @@ struct session {
 	bool host_up, host_ready, watched, disk_good;
 	struct show show; /* the last one sent */
 	int64_t sent_ns[RECENT_SHOWS];
+	struct spider confirmed_spider; /* the mildest once a relax is confirmed */
 
 	int takes[MAX_PHASES];
 	struct position after_baseline; /* where a new baseline returns to */

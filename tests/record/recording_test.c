@@ -1,0 +1,138 @@
+#include "src/record/player.h"
+#include "src/record/recorder.h"
+#include "tests/support/lab.h"
+
+#include <signal.h>
+#include <sys/resource.h>
+
+static void record_session(void)
+{
+	run_ok("spiderlab init study --seed 1 && spiderlab run P1 --study study --sensor sim --seed 1 --headless --speed max");
+	run_ok("cp " LAB_RECORDING " whole.sqlite");
+}
+
+static void expect_after(const char *sql, const char *message)
+{
+	run_ok(format("cp whole.sqlite " LAB_RECORDING " && sqlite3 " LAB_RECORDING " \"%s\"",
+		      sql));
+	run_fails("spiderlab replay P1 --verify --study study", 1, message);
+}
+
+START_TEST(verify_fails_on_any_difference)
+{
+	record_session();
+	expect_after("UPDATE steps SET next = '222212' WHERE step = 3",
+		     "step 4 differs: its next was recorded as 222212");
+	expect_after("UPDATE steps SET reward = reward - 0.001 WHERE step = 20", "its reward");
+	expect_after("UPDATE blocks SET eda_us = eda_us + 0.2 WHERE time_ns > 300e9", "differs");
+	expect_after("UPDATE identity SET seed = 2", "differs");
+	expect_after("DELETE FROM steps WHERE step = 27", "has 27 steps");
+	expect_after("UPDATE seconds SET suds = 1 WHERE suds > 1", "its suds");
+	expect_after("UPDATE progress SET outcome = 'ended_early'", "the outcome differs");
+}
+END_TEST
+
+START_TEST(a_damaged_or_later_file_is_named_as_such)
+{
+	record_session();
+	expect_after("PRAGMA user_version = 2", "upgrade spiderlab");
+	expect_after("PRAGMA application_id = 1", "not a spiderlab recording");
+	expect_after("UPDATE protocol SET text = text || ' '", "does not match its hash");
+	expect_after("UPDATE seconds SET phase = 99", "phase cannot be \"99\"");
+	expect_after("UPDATE steps SET spider = '900000'", "spider cannot be");
+	expect_after("UPDATE progress SET until_ns = 9e18", "its length");
+	run_ok("head -c 20000 whole.sqlite >" LAB_RECORDING);
+	run_fails("spiderlab replay P1 --verify --study study", 1, "malformed");
+}
+END_TEST
+
+START_TEST(seeking_back_gives_the_same_view)
+{
+	struct error err;
+
+	record_session();
+	struct recording *recording = recording_open(LAB_RECORDING, &err);
+	struct player *player = recording ? player_new(recording, &err) : NULL;
+
+	assert_ok(player);
+	const struct view *view = player_view(player);
+
+	ck_assert_int_eq(player_length_ns(player), 920 * SECOND_NS);
+	player_seek(player, 300 * SECOND_NS);
+	struct status first = view->status;
+	size_t events = view->history.events.count;
+
+	player_seek(player, 900 * SECOND_NS);
+	player_seek(player, 300 * SECOND_NS);
+	ck_assert(first.exposing && first.target == 7 &&
+		  spider_equal(first.spider, view->status.spider));
+	ck_assert_double_eq(first.level, view->status.level);
+	ck_assert_int_eq(view->history.seconds.count, 300);
+	ck_assert_int_eq(view->history.events.count, events);
+	player_free(player);
+	recording_close(recording);
+}
+END_TEST
+
+struct tally {
+	int count, after_gap;
+};
+
+static void tally_sample(void *context, const struct sample *sample)
+{
+	struct tally *tally = context;
+
+	ck_assert_double_eq(sample->raw, (double)sample->time_ns);
+	tally->count++;
+	tally->after_gap += !!(sample->flags & SAMPLE_AFTER_GAP);
+}
+
+static struct recorder_health add_samples(struct recorder *recorder, int from, int to)
+{
+	struct progress progress = { 0, to, OUTCOME_INTERRUPTED };
+
+	for (int i = from; i < to; i++)
+		recorder_add_sample(recorder, &(struct sample){ i, i, 5, 0 });
+	recorder_submit(recorder, &progress);
+	recorder_catch_up(recorder);
+	return recorder_submit(recorder, &progress);
+}
+
+START_TEST(a_queue_that_overflows_leaves_a_marked_gap)
+{
+	struct error err;
+	struct protocol *protocol = protocol_load_default(&err);
+	struct identity identity = { "P1", .order = protocol_order(protocol, 0) };
+	struct recorder *recorder = recorder_open("r.sqlite", protocol, &identity, 50000, &err);
+	struct tally tally = { 0 };
+	struct rlimit former;
+
+	assert_ok(recorder);
+	ck_assert_ptr_null(recorder_open("r.sqlite", protocol, &identity, 50000, &err));
+	assert_contains(err.message, "never overwritten");
+	signal(SIGXFSZ, SIG_IGN);
+	getrlimit(RLIMIT_FSIZE, &former);
+	setrlimit(RLIMIT_FSIZE, &(struct rlimit){ 0, former.rlim_max });
+	struct recorder_health full = add_samples(recorder, 0, 100000);
+
+	setrlimit(RLIMIT_FSIZE, &former);
+	ck_assert(full.failing);
+	ck_assert_int_lt(full.unsaved_bytes, 60000);
+	ck_assert(!add_samples(recorder, 100000, 100000).failing);
+	add_samples(recorder, 100000, 100100);
+	assert_ok(recorder_close(recorder, &err));
+
+	struct recording *recording = recording_open("r.sqlite", &err);
+
+	assert_ok(recording && recording_read_samples(recording, tally_sample, &tally, &err));
+	ck_assert_int_eq(tally.after_gap, 1);
+	ck_assert_str_eq(
+		run_ok("sqlite3 r.sqlite \"SELECT time_ns FROM events WHERE event = 'gap'\""),
+		format("%d\n", tally.count - 100));
+	recording_close(recording);
+	protocol_free(protocol);
+}
+END_TEST
+
+TEST_SUITE("recording", verify_fails_on_any_difference, a_damaged_or_later_file_is_named_as_such,
+	   seeking_back_gives_the_same_view, a_queue_that_overflows_leaves_a_marked_gap)
