@@ -2,7 +2,7 @@
 
 #include "src/base/numbers.h"
 
-/* The figures in this file were set on simulated people; docs/agents.md says how. */
+/* The figures in this file were tuned on simulated people; see docs/simulation.md. */
 #define RULED_OUT 0.002
 #define DRIFT_SD 0.022 /* in a second, like the next */
 #define QUIRK_DRIFT_SD 0.04
