@@ -17,6 +17,7 @@ struct export_options {
 	bool dry_runs; /* in place of the real sessions */
 	bool force;    /* replace an earlier export, but nothing else */
 	struct progress progress;
+	size_t *sessions; /* if not NULL, gets how many were exported */
 };
 
 bool export_study(const struct export_options *options, struct error *err);

@@ -1,0 +1,180 @@
+/* The people that an analysis is about, each reduced to what it needs. No sample is kept. */
+#pragma once
+
+#include "src/analysis/dossier.h"
+#include "src/analysis/source.h"
+
+enum trace_id {
+	TRACE_SCL, /* as the post hoc level */
+	TRACE_SUDS,
+	TRACE_COUNT
+};
+
+enum figure {
+	FIGURE_SCL_MEAN,
+	FIGURE_SCL_MSE_PER_SECOND,
+	FIGURE_SCL_MSE_OF_MEAN,
+	FIGURE_SUDS_MEAN,
+	FIGURE_SUDS_MSE_PER_SECOND,
+	FIGURE_SUDS_MSE_OF_MEAN,
+	FIGURE_SCL_US,
+	FIGURE_LIVE_LEVEL,
+	FIGURE_SCR_COUNT,
+	FIGURE_SCR_RATE,
+	FIGURE_SCR_AMPLITUDE,
+	FIGURE_SCR_SUM,
+	FIGURE_COUNT
+};
+
+struct trace_kind {
+	const char *name, *label;
+	double per_level; /* its value at a target of 1 */
+	enum figure mean, mse_per_second, mse_of_mean;
+};
+extern const struct trace_kind trace_kinds[TRACE_COUNT];
+
+struct figure_kind {
+	const char *name, *units, *label;
+};
+extern const struct figure_kind figure_kinds[FIGURE_COUNT];
+
+/* One value a second; NaN is missing. */
+struct series {
+	double *items;
+	size_t count, capacity;
+};
+
+struct cell {
+	char condition[NAME_SIZE];
+	int target;
+};
+
+/* All of one person's time under one condition and target. */
+struct segment {
+	struct cell cell;
+	struct series traces[TRACE_COUNT];
+	double figures[FIGURE_COUNT]; /* NaN where too little was measured */
+	struct {
+		int valid_s, scrs;
+		double scl_us, live_level, scr_us;
+	} totals;
+};
+
+struct stop {
+	char condition[NAME_SIZE];
+	enum cause cause;
+};
+
+struct sighting {
+	struct spider spider;
+	double level; /* the post hoc level of its window */
+};
+
+enum reply_kind {
+	REPLY_SCORE,
+	REPLY_RATING,
+	REPLY_OPTION, /* `answer` is its label, and `value` its place among the options from 0 */
+	REPLY_BLOCK,  /* `answer` is the condition chosen, or "same" */
+};
+
+/* From a questionnaire. */
+struct reply {
+	enum reply_kind kind;
+	char name[3 * NAME_SIZE], label[4 * NAME_SIZE];
+	char occasion[NAME_SIZE], condition[NAME_SIZE];
+	double value;
+	char answer[2 * NAME_SIZE];
+};
+
+struct member {
+	char id[NAME_SIZE];
+	char *order; /* as in "rl,rules" */
+	ARRAY(struct segment) segments;
+	struct series courses[TRACE_COUNT]; /* on the protocol's clock, which stands in a pause */
+
+	/* The rest is known only from a recording. */
+	const struct protocol *protocol;
+	char *recording_path;
+	int attempt;
+	enum outcome outcome;
+	double relax_suds, exposure_suds;
+	int deviations;
+	char *departures; /* its stops, pauses, overrides and deviations in words; NULL if none */
+	ARRAY(struct stop) stops;
+	ARRAY(struct sighting) sightings;
+	ARRAY(struct reply) replies;
+};
+
+/* An attempt that was started, and is not the one analysed. */
+struct omission {
+	char id[NAME_SIZE];
+	int attempt;
+	enum outcome outcome;
+	const char *why;
+	char *recording_path;
+};
+
+/* A stretch of the protocol's clock. */
+struct span {
+	int start_s, length_s;
+	int block;  /* -1 outside one */
+	int target; /* NO_TARGET outside a block */
+	const char *scene;
+};
+
+struct timeline {
+	struct span *items;
+	size_t count, capacity;
+};
+
+struct cohort {
+	bool dry_run;
+	const struct protocol *protocol; /* that most people ran; NULL for tables */
+	struct protocols protocols;
+	struct timeline timeline;
+	bool has_trace[TRACE_COUNT];
+
+	int condition_count;
+	char conditions[MAX_CONDITIONS][NAME_SIZE];
+	int low_target, high_target; /* of the timeline */
+	ARRAY(struct cell) cells;    /* planned or seen, by condition and then target */
+
+	ARRAY(struct member) members;
+	ARRAY(struct omission) omissions;
+	ARRAY(struct reply) questions; /* each that anyone answered */
+	struct flow flow;	       /* of real people */
+	char *study_folder;
+	char unread_columns[256]; /* of tables */
+};
+
+/* Rejects a source with nobody to analyse. */
+struct cohort *cohort_load(const struct source *source, struct error *err);
+void cohort_free(struct cohort *cohort);
+/* Whether the person's courses lie on the cohort's timeline. */
+bool cohort_shares_timeline(const struct cohort *cohort, const struct member *member);
+bool cohort_plans(const struct cohort *cohort, struct cell cell);
+/* The caller frees the items. */
+struct timeline timeline_of(const struct protocol *protocol);
+
+struct cell cell_of(const char *condition, int target);
+bool reply_same_question(const struct reply *a, const struct reply *b);
+/* NULL if they never got there. */
+const struct segment *member_segment(const struct member *member, struct cell cell);
+double member_figure(const struct member *member, struct cell cell, enum figure figure);
+/* NULL if they gave none. */
+const struct reply *member_reply(const struct member *member, const struct reply *question);
+/* A NULL condition is any, and so is CAUSE_NONE. */
+bool member_was_stopped(const struct member *member, const char *condition, enum cause cause);
+/* The most arousing spider, the earliest on a tie; NULL if none was measured. */
+const struct sighting *member_peak(const struct member *member);
+
+/* For the readers that fill a cohort. */
+bool cohort_read_tables(struct cohort *cohort, const struct source *source, struct error *err);
+bool cohort_read_study(struct cohort *cohort, const struct source *source, struct error *err);
+/* False if there are too many. */
+bool cohort_add_condition(struct cohort *cohort, const char *name);
+struct segment *member_open_segment(struct member *member, struct cell cell);
+void member_clear(struct member *member);
+/* Fills the trace's figures if it has at least `needed` values. */
+void segment_measure(struct segment *segment, enum trace_id trace, double needed);
+void series_put(struct series *series, size_t index, double value);

@@ -1,0 +1,265 @@
+/* Fills a cohort from tables with a row a second and a column for each ID_METHOD_TARGET. */
+#include "src/analysis/cohort.h"
+#include "src/table/reader.h"
+
+#include <ctype.h>
+#include <strings.h>
+#include <sys/param.h>
+
+/* A rescaled SCL can stray past its scale, but not as far as SUDs given in its place would. */
+static const struct {
+	double least, most;
+	const char *mend;
+} ranges[TRACE_COUNT] = {
+	[TRACE_SCL] = { -MAX_LEVEL, 2 * MAX_LEVEL,
+			"SCL must be rescaled to levels of 0 to 10; are the two tables swapped?" },
+	[TRACE_SUDS] = { 0, MAX_SUDS, "SUDs run from 0 to 100, and a missing one is left empty" },
+};
+
+struct heading {
+	char id[NAME_SIZE];
+	struct cell cell;
+};
+
+struct column {
+	int index;
+	size_t member;
+	struct cell cell;
+	struct series values;
+};
+
+struct reader {
+	struct cohort *cohort;
+	enum trace_id trace;
+	struct table *table;
+	ARRAY(struct column) columns;
+};
+
+/* Cuts the last word off the text, and returns it; NULL if there is only one. */
+static char *cut_word(char *text)
+{
+	size_t start = strlen(text);
+
+	while (start > 0 && !strchr("_ ", text[start - 1]))
+		start--;
+	if (start < 2)
+		return NULL;
+	text[start - 1] = '\0';
+	return text + start;
+}
+
+static bool parse_heading(const char *name, struct heading *heading)
+{
+	char text[4 * NAME_SIZE];
+	int64_t level;
+
+	TEXT_SET(text, "%s", name);
+
+	char *target = cut_word(text), *method = cut_word(text);
+	if (!method || !text_to_integer(target, &level) || level < 0 || level > MAX_LEVEL ||
+	    strlen(text) >= NAME_SIZE)
+		return false;
+	for (char *at = method; *at; at++)
+		*at = (char)tolower((unsigned char)*at);
+	TEXT_SET(heading->id, "%s", text_make_printable(text));
+	heading->cell = cell_of(strcmp(method, "rule") == 0 ? "rules" : method, (int)level);
+	return text_is_name(method);
+}
+
+/* A title such as "Study data 2" reads as one heading, so a header has two at least. */
+static bool is_header(const struct table_row *row, const void *context)
+{
+	struct heading heading;
+	int headings = 0;
+
+	(void)context;
+	for (int i = 0; i < row->count; i++)
+		headings += parse_heading(row->cells[i], &heading);
+	return headings > 1;
+}
+
+static size_t find_member(struct cohort *cohort, const char *id)
+{
+	struct member fresh = { .relax_suds = NAN, .exposure_suds = NAN };
+
+	for (size_t i = cohort->members.count; i-- > 0;)
+		if (strcasecmp(cohort->members.items[i].id, id) == 0)
+			return i;
+	TEXT_SET(fresh.id, "%s", id);
+	ARRAY_PUSH(cohort->members, fresh);
+	return cohort->members.count - 1;
+}
+
+static void note_unread(struct cohort *cohort, const char *name)
+{
+	TEXT_APPEND(cohort->unread_columns, "%s%s", *cohort->unread_columns ? ", " : "", name);
+	text_make_printable(cohort->unread_columns);
+}
+
+static bool add_column(struct reader *reader, int index, struct error *err)
+{
+	const char *name = table_header(reader->table)->cells[index];
+	struct heading heading;
+
+	if (!parse_heading(name, &heading)) {
+		if (*name && index > 0)
+			note_unread(reader->cohort, name);
+		return true;
+	}
+	if (!cohort_add_condition(reader->cohort, heading.cell.condition))
+		return table_reject(reader->table, err,
+				    "column %s brings the methods past the limit of %d; name "
+				    "each column ID_METHOD_TARGET",
+				    name, MAX_CONDITIONS);
+
+	struct column column = {
+		index, find_member(reader->cohort, heading.id), heading.cell, { 0 }
+	};
+	member_open_segment(&reader->cohort->members.items[column.member], heading.cell);
+	ARRAY_PUSH(reader->columns, column);
+	return true;
+}
+
+/* A row labelled "Mean" or "Total" in the index column is no second. */
+static bool check_label(struct reader *reader, const struct table_row *row, struct error *err)
+{
+	const char *label = reader->columns.items[0].index > 0 ? row->cells[0] : "";
+
+	return !*label || strpbrk(label, "0123456789") ||
+	       table_reject(reader->table, err, "the row \"%s\" is not a second of data; delete it",
+			    label);
+}
+
+static bool read_row(struct reader *reader, struct error *err)
+{
+	for (size_t i = 0; i < reader->columns.count; i++) {
+		struct column *column = &reader->columns.items[i];
+		double value;
+
+		if (!table_number(reader->table, column->index, &value, err))
+			return false;
+		if (value < ranges[reader->trace].least || value > ranges[reader->trace].most)
+			return table_reject(reader->table, err, "%s is %g; %s",
+					    table_header(reader->table)->cells[column->index],
+					    value, ranges[reader->trace].mend);
+		ARRAY_PUSH(column->values, value);
+	}
+	return true;
+}
+
+static bool store_column(struct reader *reader, struct column *column, const char *path,
+			 struct error *err)
+{
+	struct member *member = &reader->cohort->members.items[column->member];
+	struct segment *segment = member_open_segment(member, column->cell);
+
+	if (column->values.count == 0)
+		return reject(err, "%s has no rows under its header", path);
+	if (segment->traces[reader->trace].count > 0)
+		return reject(err, "%s has the column %s twice; delete one", path,
+			      table_header(reader->table)->cells[column->index]);
+	segment->traces[reader->trace] = column->values;
+	column->values = (struct series){ 0 };
+	segment_measure(segment, reader->trace, 1);
+	return true;
+}
+
+static bool read_table(struct cohort *cohort, enum trace_id trace, const char *path,
+		       struct error *err)
+{
+	struct reader reader = { cohort, trace, table_open(path, err), { 0 } };
+	bool ok = reader.table &&
+		  table_find_header(reader.table, is_header, NULL,
+				    "columns named ID_METHOD_TARGET, such as P1_RL_3", err);
+
+	for (int i = 0; ok && i < table_header(reader.table)->count; i++)
+		ok = add_column(&reader, i, err);
+	for (const struct table_row *row; ok && (row = table_next(reader.table));)
+		ok = check_label(&reader, row, err) && read_row(&reader, err);
+	ok = ok && table_ok(reader.table, err);
+	for (size_t i = 0; i < reader.columns.count; i++) {
+		ok = ok && store_column(&reader, &reader.columns.items[i], path, err);
+		free(reader.columns.items[i].values.items);
+	}
+	free(reader.columns.items);
+	table_close(reader.table);
+	cohort->has_trace[trace] = true;
+	return ok;
+}
+
+/* The built-in agents come in their usual order, whoever's columns are first. */
+static int compare_conditions(const void *a, const void *b)
+{
+	size_t known = COUNT_OF(protocol_agent_names);
+	unsigned left = text_find(a, protocol_agent_names, known);
+	unsigned right = text_find(b, protocol_agent_names, known);
+
+	return left == right ? strcmp(a, b) : (left > right) - (left < right);
+}
+
+/* Every block has the same targets, in rising order, each as long as its longest column. */
+static void lay_out_timeline(struct cohort *cohort)
+{
+	int lengths_s[MAX_LEVEL + 1] = { 0 }, clock_s = 0;
+
+	for (size_t i = 0; i < cohort->members.count; i++)
+		for (size_t j = 0; j < cohort->members.items[i].segments.count; j++) {
+			const struct segment *segment = &cohort->members.items[i].segments.items[j];
+			int *length_s = &lengths_s[segment->cell.target];
+
+			for (int id = 0; id < TRACE_COUNT; id++)
+				*length_s = MAX(*length_s, (int)segment->traces[id].count);
+		}
+	for (int block = 0; block < cohort->condition_count; block++)
+		for (int target = 0; target <= MAX_LEVEL; clock_s += lengths_s[target++])
+			if (lengths_s[target] > 0)
+				ARRAY_PUSH(cohort->timeline,
+					   (struct span){ clock_s, lengths_s[target], block, target,
+							  "" });
+}
+
+static void lay_out_courses(struct member *member, const struct span *span, const char *condition)
+{
+	const struct segment *segment = member_segment(member, cell_of(condition, span->target));
+
+	for (int id = 0; segment && id < TRACE_COUNT; id++)
+		for (size_t i = 0; i < segment->traces[id].count; i++)
+			series_put(&member->courses[id], span->start_s + i,
+				   segment->traces[id].items[i]);
+}
+
+/* A person's columns stand in the order that they were run. */
+static void lay_out_member(const struct cohort *cohort, struct member *member)
+{
+	const char *blocks[MAX_CONDITIONS];
+	char order[ORDER_TEXT_SIZE] = "";
+	int count = 0;
+
+	for (size_t i = 0; i < member->segments.count; i++) {
+		const char *condition = member->segments.items[i].cell.condition;
+
+		if (count > 0 && text_find(condition, blocks, count) >= 0)
+			continue;
+		TEXT_APPEND(order, "%s%s", count ? "," : "", condition);
+		blocks[count++] = condition;
+	}
+	member->order = xstrdup(order);
+	for (size_t i = 0; i < cohort->timeline.count; i++) {
+		const struct span *span = &cohort->timeline.items[i];
+
+		if (span->block < count)
+			lay_out_courses(member, span, blocks[span->block]);
+	}
+}
+
+bool cohort_read_tables(struct cohort *cohort, const struct source *source, struct error *err)
+{
+	if ((source->scl_path && !read_table(cohort, TRACE_SCL, source->scl_path, err)) ||
+	    (source->suds_path && !read_table(cohort, TRACE_SUDS, source->suds_path, err)))
+		return false;
+	qsort(cohort->conditions, cohort->condition_count, NAME_SIZE, compare_conditions);
+	lay_out_timeline(cohort);
+	for (size_t i = 0; i < cohort->members.count; i++)
+		lay_out_member(cohort, &cohort->members.items[i]);
+	return true;
+}

@@ -1,0 +1,292 @@
+#include "src/analysis/reduce.h"
+
+#include "src/signal/scr.h"
+
+struct reduction {
+	struct member *member;
+	const struct protocol *protocol;
+	const struct dossier *dossier;
+	const struct history *history;
+	int takes[MAX_PHASES]; /* the one of each phase that is analysed */
+};
+
+/* The take that ran longest, the latest on a tie. A baseline taken again later on is no take. */
+static void choose_takes(struct reduction *r)
+{
+	int64_t longest_ns = 0, run_ns = 0;
+	int phase = -1, take = 0;
+
+	for (size_t i = 0; i < r->history->seconds.count; i++) {
+		const struct second *second = &r->history->seconds.items[i];
+
+		if (second->state != STATE_RUNNING || second->phase < phase)
+			continue;
+		if (second->phase != phase)
+			longest_ns = 0;
+		if (second->phase != phase || second->take != take)
+			run_ns = 0;
+		phase = second->phase;
+		take = second->take;
+		if (run_ns < r->protocol->phases[phase].duration_ns)
+			run_ns += SECOND_NS;
+		if (run_ns >= longest_ns) {
+			longest_ns = run_ns;
+			r->takes[phase] = take;
+		}
+	}
+}
+
+static bool is_analysed(const struct reduction *r, const struct second *second)
+{
+	return second->state == STATE_RUNNING && second->take == r->takes[second->phase];
+}
+
+/* NULL outside a block. */
+static struct segment *segment_at(const struct reduction *r, const struct second *second)
+{
+	if (!is_analysed(r, second) || second->target == NO_TARGET)
+		return NULL;
+	return member_open_segment(r->member, cell_of(second->condition, second->target));
+}
+
+static double trace_value(const struct reduction *r, const struct second *second, enum trace_id id)
+{
+	if (id == TRACE_SCL)
+		return dossier_post_hoc_level(r->dossier, second->scl_us);
+	return second->suds == NO_SUDS ? NAN : (double)second->suds;
+}
+
+static void fill_segments(const struct reduction *r)
+{
+	for (size_t i = 0; i < r->history->seconds.count; i++) {
+		const struct second *second = &r->history->seconds.items[i];
+		struct segment *segment = segment_at(r, second);
+
+		for (int id = 0; segment && id < TRACE_COUNT; id++)
+			ARRAY_PUSH(segment->traces[id], trace_value(r, second, id));
+		if (segment && second->valid) {
+			segment->totals.valid_s++;
+			segment->totals.scl_us += second->scl_us;
+			segment->totals.live_level += second->level;
+		}
+	}
+}
+
+static double mean_suds(const struct reduction *r, enum phase_kind kind)
+{
+	double sum = 0;
+	int count = 0;
+
+	for (size_t i = 0; i < r->history->seconds.count; i++) {
+		const struct second *second = &r->history->seconds.items[i];
+
+		if (is_analysed(r, second) && second->suds != NO_SUDS &&
+		    r->protocol->phases[second->phase].kind == kind) {
+			sum += second->suds;
+			count++;
+		}
+	}
+	return count ? sum / count : NAN;
+}
+
+/* The protocol's clock goes back to the start of a broken step, so its rerun takes its place. */
+static void fill_course(const struct reduction *r, int phase, int64_t start_ns)
+{
+	const struct history *history = r->history;
+	int64_t elapsed_ns = 0, steps_done = 0;
+	size_t next_step = 0;
+
+	for (size_t i = 0; i < history->seconds.count; i++) {
+		const struct second *second = &history->seconds.items[i];
+
+		if (second->phase != phase || !is_analysed(r, second))
+			continue;
+		for (; next_step < history->steps.count &&
+		       history->steps.items[next_step].time_ns < second->time_ns + SECOND_NS;
+		     next_step++) {
+			const struct step *step = &history->steps.items[next_step];
+
+			if (step->phase == phase && step->take == second->take) {
+				elapsed_ns = steps_done * r->protocol->step_ns;
+				steps_done += step->result != STEP_BROKEN;
+			}
+		}
+		for (int id = 0; id < TRACE_COUNT; id++)
+			if (elapsed_ns < r->protocol->phases[phase].duration_ns)
+				series_put(&r->member->courses[id],
+					   (size_t)((start_ns + elapsed_ns) / SECOND_NS),
+					   trace_value(r, second, id));
+		elapsed_ns += SECOND_NS;
+	}
+}
+
+static void fill_courses(const struct reduction *r)
+{
+	int64_t start_ns = 0;
+
+	for (int phase = 0; phase < r->protocol->phase_count; phase++) {
+		fill_course(r, phase, start_ns);
+		start_ns += r->protocol->phases[phase].duration_ns;
+	}
+}
+
+static void list_sightings(const struct reduction *r)
+{
+	for (size_t i = 0; i < r->history->steps.count; i++) {
+		const struct step *step = &r->history->steps.items[i];
+		double level = dossier_post_hoc_level(r->dossier, step->mean_us);
+
+		if (step->target != NO_TARGET && step->take == r->takes[step->phase] &&
+		    !isnan(level))
+			ARRAY_PUSH(r->member->sightings, (struct sighting){ step->spider, level });
+	}
+}
+
+/* A stop counts if it took a spider off the screen, which is when it ended a step. */
+static void add_stop(const struct reduction *r, const struct event *event)
+{
+	struct stop stop = { 0 };
+	char cause[NAME_SIZE];
+
+	TEXT_SET(cause, "%.*s", (int)strcspn(event->detail, ":"), event->detail);
+	stop.cause = text_find(cause, cause_names, CAUSE_COUNT);
+	for (size_t i = 0; i < r->history->steps.count; i++)
+		if (r->history->steps.items[i].end_ns == event->time_ns)
+			TEXT_SET(stop.condition, "%s", r->history->steps.items[i].condition);
+	if (*stop.condition)
+		ARRAY_PUSH(r->member->stops, stop);
+}
+
+static void add_departure(struct member *member, const struct event *event)
+{
+	char *before = member->departures;
+	bool named = event->kind == EVENT_DEVIATION;
+
+	member->departures =
+		xasprintf("%s%s%s%s%.*s%s at %.0f s", before ? before : "", before ? "; " : "",
+			  named ? "" : event_names[event->kind], named ? "" : " (",
+			  (int)strcspn(event->detail, ":"), event->detail, named ? "" : ")",
+			  clock_seconds(event->time_ns));
+	free(before);
+}
+
+static void read_events(const struct reduction *r)
+{
+	for (size_t i = 0; i < r->history->events.count; i++) {
+		const struct event *event = &r->history->events.items[i];
+
+		r->member->deviations += event->kind == EVENT_DEVIATION;
+		if (event->kind == EVENT_STOP)
+			add_stop(r, event);
+		if (event_is_departure(event))
+			add_departure(r->member, event);
+	}
+}
+
+struct blocks {
+	struct block *items;
+	size_t count, capacity;
+};
+
+static void keep_block(void *context, const struct block *block)
+{
+	ARRAY_PUSH(*(struct blocks *)context, *block);
+}
+
+static void count_scr(const struct reduction *r, const struct scr *scr)
+{
+	size_t index = (size_t)(scr->onset_ns / SECOND_NS);
+
+	if (scr->onset_ns < 0 || index >= r->history->seconds.count)
+		return;
+
+	struct segment *segment = segment_at(r, &r->history->seconds.items[index]);
+	if (segment) {
+		segment->totals.scrs++;
+		segment->totals.scr_us += scr->amplitude_us;
+	}
+}
+
+static bool count_scrs(const struct reduction *r, struct error *err)
+{
+	struct blocks blocks = { 0 };
+	bool ok = recording_read_blocks(r->dossier->recording, keep_block, &blocks, err);
+	struct trace trace =
+		trace_new(blocks.items, blocks.count, &r->protocol->signal, TRACE_MASKED);
+	struct scrs scrs = scr_find(&trace, SCR_THRESHOLD_US);
+
+	for (size_t i = 0; i < scrs.count; i++)
+		count_scr(r, &scrs.items[i]);
+	free(scrs.items);
+	trace_free(&trace);
+	free(blocks.items);
+	return ok;
+}
+
+static double planned_seconds(const struct recording *recording, struct cell cell)
+{
+	struct timeline timeline = timeline_of(recording->protocol);
+	double seconds = 0;
+
+	for (size_t i = 0; i < timeline.count; i++) {
+		const struct span *span = &timeline.items[i];
+
+		if (span->target == cell.target &&
+		    strcmp(order_condition(recording->protocol, &recording->identity.order,
+					   span->block),
+			   cell.condition) == 0)
+			seconds += span->length_s;
+	}
+	free(timeline.items);
+	return seconds;
+}
+
+/* A stop is an outcome, so a segment that it cut short is judged by the time that it did last. */
+static double needed_seconds(const struct member *member, const struct recording *recording,
+			     const struct segment *segment)
+{
+	double planned = planned_seconds(recording, segment->cell);
+	double lasted = (double)segment->traces[TRACE_SCL].count;
+	double expected = planned > 0 ? planned : lasted;
+
+	if (member_was_stopped(member, segment->cell.condition, CAUSE_NONE))
+		expected = fmin(expected, lasted);
+	return fmax(1, member->protocol->scale.min_valid_share * expected);
+}
+
+static void measure(struct segment *segment, double needed_s)
+{
+	double valid_s = segment->totals.valid_s, scrs = segment->totals.scrs;
+
+	for (int id = 0; id < TRACE_COUNT; id++)
+		segment_measure(segment, id, needed_s);
+	if (valid_s < needed_s)
+		return;
+	segment->figures[FIGURE_SCL_US] = segment->totals.scl_us / valid_s;
+	segment->figures[FIGURE_LIVE_LEVEL] = segment->totals.live_level / valid_s;
+	segment->figures[FIGURE_SCR_COUNT] = scrs;
+	segment->figures[FIGURE_SCR_RATE] = 60 * scrs / valid_s;
+	segment->figures[FIGURE_SCR_AMPLITUDE] = scrs > 0 ? segment->totals.scr_us / scrs : NAN;
+	segment->figures[FIGURE_SCR_SUM] = 60 * segment->totals.scr_us / valid_s;
+}
+
+bool reduce_signals(struct member *member, const struct dossier *dossier, struct error *err)
+{
+	struct reduction r = { member, member->protocol, dossier, &dossier->history, { 0 } };
+
+	choose_takes(&r);
+	fill_segments(&r);
+	fill_courses(&r);
+	list_sightings(&r);
+	read_events(&r);
+	member->relax_suds = mean_suds(&r, PHASE_RELAX);
+	member->exposure_suds = mean_suds(&r, PHASE_BLOCK);
+	if (!count_scrs(&r, err))
+		return false;
+	for (size_t i = 0; i < member->segments.count; i++) {
+		struct segment *segment = &member->segments.items[i];
+
+		measure(segment, needed_seconds(member, dossier->recording, segment));
+	}
+	return true;
+}

@@ -1,0 +1,103 @@
+#include "src/analysis/analysis.h"
+#include "src/cli/commands.h"
+#include "src/cli/source_options.h"
+#include "src/report/sheets.h"
+
+#include <stdio.h>
+#include <sys/param.h>
+
+#define LINE_WIDTH 80
+
+static void print_wrapped(const char *text)
+{
+	while (*text) {
+		const char *space =
+			strlen(text) > LINE_WIDTH ? memrchr(text, ' ', LINE_WIDTH) : NULL;
+		int length = space ? (int)(space - text) : (int)strlen(text);
+
+		printf("%.*s\n", length, text);
+		text += length + (space != NULL);
+	}
+}
+
+static void print_row(const struct sheet *sheet, const struct sheet_row *row, const int *widths)
+{
+	for (int i = 0; i < row->count; i++) {
+		int left_width = i + 1 < row->count ? -widths[i] : 0;
+
+		printf("  %*s", sheet->is_text[i] ? left_width : widths[i], row->cells[i]);
+	}
+	if (row->remark)
+		printf("  not computed: %s", row->remark);
+	putchar('\n');
+}
+
+static void print_sheet(const struct sheet *sheet)
+{
+	int widths[MAX_SHEET_COLUMNS] = { 0 };
+
+	for (int i = 0; i < sheet->headings.count; i++) {
+		widths[i] = (int)strlen(sheet->headings.cells[i]);
+		for (size_t j = 0; j < sheet->rows.count; j++)
+			widths[i] = MAX(widths[i], (int)strlen(sheet->rows.items[j].cells[i]));
+	}
+	printf("\n== %s\n", sheet->title);
+	print_wrapped(sheet->note);
+	print_row(sheet, &sheet->headings, widths);
+	for (size_t i = 0; i < sheet->rows.count; i++)
+		print_row(sheet, &sheet->rows.items[i], widths);
+}
+
+static void print_results(const char *heading, const json_t *results)
+{
+	struct sheets sheets = sheets_new(results);
+	const json_t *notes = json_object_get(results, "notes");
+
+	printf("%s (n = %d)\n", heading, (int)json_integer_value(json_object_get(results, "n")));
+	for (size_t i = 0; i < json_array_size(notes); i++)
+		print_wrapped(json_string_value(json_array_get(notes, i)));
+	for (size_t i = 0; i < sheets.count; i++)
+		print_sheet(&sheets.items[i]);
+	sheets_free(&sheets);
+}
+
+static void print_tables(const json_t *results, bool dry_run)
+{
+	const json_t *without = json_object_get(results, "without_stopped");
+
+	print_results(dry_run ? "DRY RUNS: THESE ARE NOT REAL SESSIONS" : "EVERYONE", results);
+	if (json_is_object(without))
+		print_results("\n\nWITHOUT THE PEOPLE WHO HAD A STOP", without);
+}
+
+static bool analyze(const struct arguments *args, struct error *err)
+{
+	struct progress_line line;
+	struct source source = { .progress = progress_line_begin(&line, "Reading sessions") };
+	struct cohort *cohort =
+		arguments_source(args, &source, err) ? cohort_load(&source, err) : NULL;
+
+	if (!cohort)
+		return false;
+
+	json_t *results = analysis_run(cohort);
+	if (arguments_flag(args, "json"))
+		print_json(json_incref(results));
+	else
+		print_tables(results, cohort->dry_run);
+	json_decref(results);
+	cohort_free(cohort);
+	return true;
+}
+
+const struct command analyze_command = {
+	.name = "analyze",
+	.summary = "Compute the study's statistics",
+	.details =
+		"Every test comes with its n, effect size and 95 % interval, or with the reason\n"
+		"why it cannot be computed. A table for --scl or --suds has a row for each second\n"
+		"and a column for each ID_METHOD_TARGET, such as P1_RL_3, in the order run.",
+	.options = { SOURCE_OPTIONS, OPTION_JSON },
+	.example = "analyze --study pilot --dry-runs",
+	.run = analyze,
+};

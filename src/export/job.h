@@ -1,0 +1,44 @@
+/* What the two formats share: the sessions to export, and the columns that both have. */
+#pragma once
+
+#include "src/analysis/cohort.h"
+#include "src/analysis/dossier.h"
+#include "src/export/export.h"
+#include "src/export/output.h"
+
+#define COLUMN_NAME_SIZE 192
+
+struct job {
+	const struct export_options *options;
+	struct study *study;
+	struct roster roster;
+	ARRAY(const struct attempt *) attempts;	    /* by participant, then by number */
+	struct cohort *cohort;			    /* NULL without attempts */
+	struct protocols protocols;		    /* each that was run */
+	ARRAY(const struct attribute *) attributes; /* of all those, once for each name */
+	struct draft *draft;
+};
+
+bool csv_write(const struct job *job, struct error *err);
+bool bids_write(const struct job *job, struct error *err);
+
+/* Opens each attempt in turn, telling of progress. */
+bool job_visit(const struct job *job,
+	       bool (*visit)(void *context, const struct attempt *attempt, struct dossier *dossier,
+			     struct error *err),
+	       void *context, struct error *err);
+bool job_analyses(const struct job *job, const struct attempt *attempt);
+void job_write_protocols(const struct job *job, const char *prefix);
+
+/* A NULL `step` leaves the columns empty. */
+void put_step(struct output *out, const struct job *job, const struct protocol *protocol,
+	      const struct step *step);
+/* A person's order, outcome and figures for each segment. */
+void put_member(struct output *out, const struct cohort *cohort, const struct member *member);
+void put_dry_run(struct output *out, const struct job *job);
+/* For a dictionary. They give ranges and anchors, and never an item's wording. */
+json_t *describe_item(const struct item *item);
+json_t *describe_score(const struct score_row *row);
+/* As in "stai6_total_after_rl". */
+char *answer_column_name(char name[COLUMN_NAME_SIZE], const char *question, const char *occasion,
+			 const char *condition);

@@ -1,0 +1,23 @@
+/* Which results make which table. */
+#pragma once
+
+#include "src/report/sheets.h"
+
+/*
+ * A pattern such as "{mean}| ({sd})" takes values from a result by key. Bars part it into pieces,
+ * and a piece with a missing value is left out.
+ */
+struct layout_column {
+	const char *heading, *pattern;
+	bool is_text;
+};
+
+struct layout {
+	enum section section;
+	const char *list, *kind, *signal;    /* a NULL kind or signal is any */
+	const struct layout_column *columns; /* ends with an empty one */
+	const char *title, *note;
+};
+
+/* Ends with an empty one. */
+extern const struct layout layouts[];

@@ -1,0 +1,196 @@
+/* A methods section, written from the protocol that the recordings hold. */
+#include "src/report/page.h"
+#include "src/signal/scr.h"
+
+static const char *joint(int index, int count)
+{
+	return index == 0 ? "" : index + 1 < count ? ", " : " and ";
+}
+
+static void write_phase(const struct page *page, const struct phase *phase)
+{
+	page_write(page, "%s (%g s",
+		   phase->kind == PHASE_CALIBRATION ? "calibration" : phase->scene,
+		   clock_seconds(phase->duration_ns));
+	for (int i = 0; i < phase->target_count; i++)
+		page_write(page, "%s %d for %g s", i ? ", then" : ": target",
+			   phase->targets[i].level, clock_seconds(phase->targets[i].duration_ns));
+	if (phase->kind == PHASE_CALIBRATION)
+		page_write(page, " at most, stepping up until SUDs reached %d", phase->until_suds);
+	if (phase->kind == PHASE_RELAX)
+		page_write(page, "%s%s", phase->baseline ? ", the baseline" : "",
+			   phase->suds ? ", rated" : "");
+	page_write(page, "%s)", phase->skippable ? ", optional" : "");
+}
+
+static void write_condition(const struct page *page, const struct protocol *protocol,
+			    const struct condition *condition)
+{
+	static const char *const accounts[][2] = {
+		{ "rules",
+		  "a fixed table of the distance from the target, after Kritikos et al. 2021" },
+		{ "bayes", "a posterior over the person's weight for each attribute" },
+		{ "staircase", "a random attribute up when low and down when high" },
+		{ "manual", "the therapist's choice" },
+		{ "fixed", "a set stimulus" },
+	};
+
+	page_write(page, "<i>%s</i> (", condition->name);
+	if (condition->command)
+		page_write(page, "the lab's own program");
+	else if (strcmp(condition->name, "rl") == 0)
+		page_write(page,
+			   "tabular Q-learning with ε = %g, learning rate %g and discount %g, %s",
+			   protocol->rl.epsilon, protocol->rl.learning_rate, protocol->rl.discount,
+			   protocol->rl.rehearse ? "rehearsing remembered levels between steps"
+						 : "without rehearsal");
+	for (size_t i = 0; !condition->command && i < COUNT_OF(accounts); i++)
+		if (strcmp(condition->name, accounts[i][0]) == 0)
+			page_write(page, "%s", accounts[i][1]);
+	page_write(page, ")");
+}
+
+static void write_design(const struct page *page, const struct protocol *protocol)
+{
+	page_write(page, "The phases were ");
+	for (int i = 0; i < protocol->phase_count; i++) {
+		page_write(page, "%s", joint(i, protocol->phase_count));
+		write_phase(page, &protocol->phases[i]);
+	}
+	page_write(page, ". The %s was chosen by ", protocol->stimulus);
+	for (int i = 0; i < protocol->condition_count; i++) {
+		page_write(page, "%s", joint(i, protocol->condition_count));
+		write_condition(page, protocol, &protocol->conditions[i]);
+	}
+	if (protocol->condition_count > 1)
+		page_write(page, ", one a block, in an order drawn from a balanced Latin square");
+	page_write(page, ". Its attributes were ");
+	for (int i = 0; i < protocol->attributes.count; i++)
+		page_write(page, "%s%s", joint(i, protocol->attributes.count),
+			   protocol->attributes.items[i].name);
+	page_write(page,
+		   ". Each block began with the mildest values, and at most one attribute changed, "
+		   "by one value, every %g s. ",
+		   clock_seconds(protocol->step_ns));
+}
+
+static void write_measurement(const struct page *page, const struct protocol *protocol)
+{
+	bool calibrated = false;
+
+	for (int i = 0; i < protocol->phase_count; i++)
+		calibrated |= protocol->phases[i].kind == PHASE_CALIBRATION;
+	page_write(
+		page,
+		"Skin conductance level (SCL) was a trailing %g s median of the signal that passed "
+		"the artefact rules (%g to %g µS, slopes within %g µS/s, no sudden drop). The live "
+		"level ran from 0 at the baseline's lowest SCL to 10 at ",
+		clock_seconds(protocol->signal.median_ns), protocol->signal.min_us,
+		protocol->signal.max_us, protocol->signal.max_slope_us_per_s);
+	if (calibrated)
+		page_write(page, "a ceiling from each person's calibration");
+	else
+		page_write(page, "%g µS, unless a person's events give another ceiling",
+			   protocol->scale.ceiling_us);
+	page_write(
+		page,
+		", and each decision used its mean over the step's last %g s. Participants rated "
+		"their distress (SUDs) from 0 to 100. Exposure stopped by itself after %g s at level "
+		"%g or SUDs %d.",
+		clock_seconds(protocol->window_ns), clock_seconds(protocol->stop.hold_ns),
+		protocol->stop.level, protocol->stop.suds);
+}
+
+static void write_forms(const struct page *page, const char *when, const struct form_list *forms)
+{
+	for (int i = 0; i < forms->count; i++)
+		page_write(page, "%s%s<i>%s</i>%s", i ? "" : when, joint(i, forms->count),
+			   forms->names[i], i + 1 == forms->count ? "." : "");
+}
+
+static void write_protocol(const struct page *page, const struct protocol *protocol)
+{
+	char hash[13], when[64];
+	int people = 0;
+
+	for (size_t i = 0; i < page->cohort->members.count; i++)
+		people += page->cohort->members.items[i].protocol == protocol;
+	TEXT_SET(hash, "%s", protocol->sha256);
+	page_write(page, "<p>%d %s%s ran the protocol <i>%s</i> (SHA-256 %s). ", people,
+		   page->cohort->dry_run ? "dry-run participant" : "participant",
+		   people == 1 ? "" : "s", protocol->name, hash);
+	write_design(page, protocol);
+	write_measurement(page, protocol);
+	write_forms(page, " The questionnaires beforehand were ", &protocol->forms_before);
+	for (int i = 0; i < protocol->phase_count; i++) {
+		TEXT_SET(when, " The questionnaires after phase %d were ", i + 1);
+		write_forms(page, when, &protocol->phases[i].forms_after);
+	}
+	write_forms(page, " The closing questionnaires were ", &protocol->forms_after);
+	page_write(page, "</p>\n");
+}
+
+static void write_rules(const struct page *page, const struct protocol *protocol)
+{
+	page_write(
+		page,
+		"<p>For the analysis, SCL was rescaled from 0 to %g over each session's range of "
+		"valid EDA at 1 Hz. SCRs were rises of at least %g µS from trough to peak. Each "
+		"person gave their first usable attempt, or else their latest, and the longest take "
+		"of a repeated phase. Pauses, invalid seconds and an untouched slider were missing, "
+		"and nothing was imputed. A segment counted if %g %% of its planned seconds had a "
+		"value or, where a stop cut it short, that share of the seconds it lasted. Each test "
+		"used the people with all of its values. No p-value is corrected for multiple "
+		"comparisons.</p>\n",
+		protocol->scale.post_hoc_top, SCR_THRESHOLD_US,
+		100 * protocol->scale.min_valid_share);
+}
+
+static void write_deviations(const struct page *page)
+{
+	const struct cohort *cohort = page->cohort;
+	bool any = false;
+
+	page_write(page, "<h4>Deviations</h4>\n<ul>\n");
+	for (size_t i = 0; i < cohort->members.count; i++) {
+		const struct member *member = &cohort->members.items[i];
+
+		if (!member->departures && member->outcome == OUTCOME_COMPLETE)
+			continue;
+		page_write(page, "<li><a href='#person-%d'>%s</a> (%s)%s%s</li>\n", (int)i + 1,
+			   member->id, outcome_names[member->outcome],
+			   member->departures ? ": " : "",
+			   member->departures ? member->departures : "");
+		any = true;
+	}
+	for (size_t i = 0; i < cohort->omissions.count; i++) {
+		const struct omission *omission = &cohort->omissions.items[i];
+
+		page_write(page, "<li>%s: attempt %d (%s) was left out, as %s.</li>\n",
+			   omission->id, omission->attempt, outcome_names[omission->outcome],
+			   omission->why);
+		any = true;
+	}
+	page_write(page,
+		   any ? "</ul>\n" : "<li>None: every session followed its protocol.</li></ul>\n");
+}
+
+void write_methods(const struct page *page)
+{
+	const struct cohort *cohort = page->cohort;
+
+	if (!cohort->protocol) {
+		page_write(
+			page,
+			"<p>The data were tables of one value a second for %d people, used as "
+			"given. The order of conditions was taken from the order of each person's "
+			"columns. The tables hold no protocol, so neither it nor any deviation can "
+			"be described here. No p-value is corrected for multiple comparisons.</p>\n",
+			(int)cohort->members.count);
+		return;
+	}
+	for (size_t i = 0; i < cohort->protocols.count; i++)
+		write_protocol(page, cohort->protocols.items[i]);
+	write_rules(page, cohort->protocol);
+	write_deviations(page);
+}

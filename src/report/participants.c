@@ -1,0 +1,155 @@
+/* A section for each attempt. Recordings are read again here, one at a time, and not kept. */
+#include "src/report/session.h"
+#include "src/study/quality.h"
+
+static bool is_routine(const struct event *event)
+{
+	switch (event->kind) {
+	case EVENT_SHOW:
+	case EVENT_SHOWN:
+	case EVENT_SUDS:
+	case EVENT_CHECK:
+		return true;
+	case EVENT_SIGNAL:
+	case EVENT_SENSOR:
+	case EVENT_HOST:
+	case EVENT_CONSOLE:
+		return event->time_ns <= 0;
+	default:
+		return false;
+	}
+}
+
+static void write_events(const struct page *page, const struct history *history)
+{
+	bool notable = false;
+
+	for (size_t i = 0; i < history->events.count; i++)
+		notable |= event_is_departure(&history->events.items[i]) ||
+			   history->events.items[i].kind == EVENT_NOTE;
+	page_write(page, "<details%s><summary>Events</summary><table class='events'>\n",
+		   notable ? " open" : "");
+	for (size_t i = 0; i < history->events.count; i++) {
+		const struct event *event = &history->events.items[i];
+
+		if (!is_routine(event))
+			page_write(page,
+				   "<tr><td>%.1f s</td><td class='text'>%s</td>"
+				   "<td class='text%s'>%s</td></tr>\n",
+				   clock_seconds(event->time_ns), event_names[event->kind],
+				   event_is_departure(event) ? " concern" : "", event->detail);
+	}
+	page_write(page, "</table></details>\n");
+}
+
+static void write_quality(const struct page *page, const struct quality *quality)
+{
+	page_write(page, "<table class='quality' aria-label='Quality'>\n");
+	for (int topic = 0; topic < QUALITY_TOPIC_COUNT; topic++)
+		page_write(page, "<tr><td class='text'>%s</td><td class='text%s'>%s</td></tr>\n",
+			   quality_topic_labels[topic],
+			   quality->findings[topic].concern ? " concern" : "",
+			   quality->findings[topic].text);
+	page_write(page, "</table>\n");
+}
+
+static void write_free_text(const struct page *page, const struct form_rows *forms)
+{
+	for (size_t i = 0; i < forms->answers.count; i++) {
+		const struct answer_row *row = &forms->answers.items[i];
+
+		if (row->free_text && *row->value)
+			page_write(page, "<p class='note'>%s: <q>%s</q></p>\n", row->item->id,
+				   row->value);
+	}
+}
+
+static void write_identity(const struct page *page, const struct recording *recording)
+{
+	const struct identity *identity = &recording->identity;
+	char order[ORDER_TEXT_SIZE];
+
+	page_write(page,
+		   "<p class='note'>Attempt %d · %s · order %s · sensor %s · protocol %s</p>\n",
+		   identity->attempt, outcome_names[recording->outcome],
+		   order_to_text(recording->protocol, &identity->order, order),
+		   identity->sensor_route, recording->protocol->name);
+}
+
+static bool write_recording(const struct page *page, const char *path, struct error *err)
+{
+	struct dossier dossier;
+	struct quality quality;
+	bool ok = dossier_open(&dossier, path, page->cohort->study_folder, err) &&
+		  quality_assess(dossier.recording, &dossier.history, &quality, err);
+
+	if (ok) {
+		write_identity(page, dossier.recording);
+		draw_session(page, &dossier);
+		write_quality(page, &quality);
+		write_free_text(page, &dossier.forms);
+		write_events(page, &dossier.history);
+	}
+	dossier_close(&dossier);
+	return ok;
+}
+
+static void write_table_member(const struct page *page, const struct member *member)
+{
+	page_write(page, "<p class='note'>Order %s</p><figure>", member->order);
+	for (int trace = 0; trace < TRACE_COUNT; trace++)
+		if (member->courses[trace].count > 0)
+			draw_member_course(page, member, trace);
+	page_write(page, "</figure>");
+}
+
+static bool write_member(const struct page *page, const struct member *member, int number,
+			 struct error *err)
+{
+	bool ok = true;
+
+	page_write(page, "<article id='person-%d'><h3>%s", number, member->id);
+	page_tag(page);
+	page_write(page, "</h3>\n");
+	if (member->recording_path)
+		ok = write_recording(page, member->recording_path, err);
+	else
+		write_table_member(page, member);
+	page_write(page, "</article>\n");
+	return ok;
+}
+
+static bool write_omission(const struct page *page, const struct omission *omission,
+			   struct error *err)
+{
+	page_write(page, "<article><h3>%s, not analysed: %s", omission->id, omission->why);
+	page_tag(page);
+	page_write(page, "</h3>\n");
+
+	bool ok = !omission->recording_path || write_recording(page, omission->recording_path, err);
+	page_write(page, "</article>\n");
+	return ok;
+}
+
+bool write_participants(const struct page *page, struct progress progress, struct error *err)
+{
+	const struct cohort *cohort = page->cohort;
+	bool ok = true;
+
+	page_write(page, "<nav>");
+	for (size_t i = 0; i < cohort->members.count; i++)
+		page_write(page, "<a href='#person-%d'>%s</a>", (int)i + 1,
+			   cohort->members.items[i].id);
+	page_write(page, "</nav>\n");
+	if (cohort->protocol)
+		page_write(page,
+			   "<p class='note'>These clocks run through pauses and stops, which are "
+			   "shaded red. A break in a line is invalid signal, or no rating.</p>\n");
+	for (size_t i = 0; ok && i < cohort->members.count; i++) {
+		ok = write_member(page, &cohort->members.items[i], (int)i + 1, err);
+		progress_tell(progress, i + 1, cohort->members.count);
+	}
+	for (size_t i = 0; ok && i < cohort->omissions.count; i++)
+		ok = write_omission(page, &cohort->omissions.items[i], err);
+	return ok;
+}

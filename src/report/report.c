@@ -1,0 +1,275 @@
+#include "src/report/report.h"
+
+#include "src/analysis/analysis.h"
+#include "src/base/channel.h"
+#include "src/base/files.h"
+#include "src/report/plot.h"
+#include "src/study/exports.h"
+
+#include <libgen.h>
+
+/* Every report begins so, which is how one is told from a file that must not be replaced. */
+#define OPENING "<!DOCTYPE html>\n<html lang='en' data-spiderlab-report="
+#define STYLE_LIMIT ((size_t)64 * 1024)
+#define PAIRS_CAPTION                                                                             \
+	"<figcaption>By condition and target. Thin lines are people; dots and bars are the mean " \
+	"± SD.</figcaption></figure>\n"
+
+static const struct chapter {
+	const char *id, *title;
+} chapters[] = {
+	[SECTION_FLOW] = { "flow", "Participant flow" },
+	[SECTION_SCL] = { "scl", "Skin conductance level" },
+	[SECTION_SUDS] = { "suds", "SUDs" },
+	[SECTION_SCR] = { "scr", "SCRs" },
+	[SECTION_FORMS] = { "forms", "Questionnaires" },
+	[SECTION_CLUSTERS] = { "clusters", "Clusters" },
+};
+static const struct chapter without_chapter = { "without", "Without stops" };
+static const struct chapter methods_chapter = { "methods", "Methods" };
+static const struct chapter people_chapter = { "people", "Participants" };
+
+static void write_heading(const struct page *page, const struct chapter *chapter)
+{
+	page_write(page, "<h2 id='%s'>%s", chapter->id, chapter->title);
+	page_tag(page);
+	page_write(page, "</h2>\n");
+}
+
+static void write_link(const struct page *page, const struct chapter *chapter)
+{
+	page_write(page, "<a href='#%s'>%s</a>", chapter->id, chapter->title);
+}
+
+static bool opens_section(const struct sheets *sheets, size_t index)
+{
+	return index == 0 || sheets->items[index].section != sheets->items[index - 1].section;
+}
+
+static const json_t *without_stopped(const struct page *page)
+{
+	const json_t *without = json_object_get(page->results, "without_stopped");
+
+	return json_is_object(without) ? without : NULL;
+}
+
+static void write_header(const struct page *page, const struct sheets *sheets)
+{
+	const struct cohort *cohort = page->cohort;
+	const json_t *notes = json_object_get(page->results, "notes");
+
+	if (cohort->dry_run)
+		page_write(page,
+			   "<div class='banner'>DRY RUN · These are rehearsals or simulations, "
+			   "not real sessions</div>\n");
+	page_write(
+		page,
+		"<header><h1>Adaptive exposure: results</h1>\n<p class='lead'>%d participant%s · ",
+		(int)cohort->members.count, cohort->members.count == 1 ? "" : "s");
+	for (int i = 0; i < cohort->condition_count; i++)
+		page_write(page, "%s<b class='%s' style='color:var(--colour)'>%s</b>",
+			   i ? " against " : "", page_colour(page, cohort->conditions[i]),
+			   cohort->conditions[i]);
+	page_write(page, "</p>\n");
+	for (size_t i = 0; i < json_array_size(notes); i++)
+		page_write(page, "<p class='note'>%s</p>\n",
+			   json_string_value(json_array_get(notes, i)));
+	page_write(page, "<nav>");
+	for (size_t i = 0; i < sheets->count; i++)
+		if (opens_section(sheets, i))
+			write_link(page, &chapters[sheets->items[i].section]);
+	if (without_stopped(page))
+		write_link(page, &without_chapter);
+	write_link(page, &methods_chapter);
+	write_link(page, &people_chapter);
+	page_write(page, "</nav></header>\n");
+}
+
+/* Those who came to be analysed, and then how their sessions ended. */
+static void write_flow(const struct page *page, const struct sheet *flow)
+{
+	page_write(page, "<div class='flow'>");
+	for (size_t i = 0; i < flow->rows.count; i++) {
+		char *const *cells = flow->rows.items[i].cells, stage[NAME_SIZE];
+
+		TEXT_SET(stage, "%s", cells[0]);
+		for (char *gap; (gap = strchr(stage, '_'));)
+			*gap = ' ';
+		page_write(page, "<div><b>%s</b>%s</div>", cells[1], stage);
+		if (strcmp(stage, "analysed") == 0 && !page->cohort->dry_run)
+			page_write(page, "</div><div class='flow'>");
+	}
+	page_write(page, "</div>\n");
+}
+
+static void draw_trace(const struct page *page, enum trace_id trace)
+{
+	draw_courses(page, trace);
+	page_write(page, "<figure>");
+	draw_segments(page, trace_kinds[trace].mean, PLOT_WIDTH / 2);
+	draw_segments(page, trace_kinds[trace].mse_per_second, PLOT_WIDTH / 2);
+	page_write(page, PAIRS_CAPTION);
+}
+
+static void draw_section(const struct page *page, enum section section)
+{
+	if (section == SECTION_SCL || section == SECTION_SUDS)
+		draw_trace(page, section == SECTION_SCL ? TRACE_SCL : TRACE_SUDS);
+	if (section == SECTION_FORMS)
+		draw_scores(page);
+	if (section != SECTION_SCR)
+		return;
+	page_write(page, "<figure>");
+	for (enum figure figure = FIGURE_SCR_RATE; figure <= FIGURE_SCR_SUM; figure++)
+		draw_segments(page, figure, PLOT_WIDTH / 3);
+	page_write(page, PAIRS_CAPTION);
+}
+
+static void write_results(const struct page *page, const struct sheets *sheets)
+{
+	for (size_t i = 0; i < sheets->count; i++) {
+		const struct sheet *sheet = &sheets->items[i];
+		bool first = opens_section(sheets, i);
+
+		if (first) {
+			write_heading(page, &chapters[sheet->section]);
+			draw_section(page, sheet->section);
+		}
+		if (first && sheet->section == SECTION_FLOW)
+			write_flow(page, sheet);
+		else
+			page_sheet(page, sheet);
+		if (sheet->section == SECTION_CLUSTERS)
+			draw_clusters(page);
+	}
+}
+
+static void write_without_stopped(const struct page *page, const json_t *results)
+{
+	struct sheets sheets = sheets_new(results);
+
+	write_heading(page, &without_chapter);
+	page_write(
+		page,
+		"<p>The same analysis of the %d who had no stop. Stops need not fall evenly on the "
+		"conditions, so leaving people out can bias the comparison.</p>\n"
+		"<details><summary>Tables</summary>\n",
+		(int)json_integer_value(json_object_get(results, "n")));
+	for (size_t i = 0; i < sheets.count; i++)
+		page_sheet(page, &sheets.items[i]);
+	page_write(page, "</details>\n");
+	sheets_free(&sheets);
+}
+
+static bool write_head(const struct page *page, struct error *err)
+{
+	char *path = file_shipped("report/report.css");
+	char *style = file_read_text(path, STYLE_LIMIT, err);
+
+	free(path);
+	if (!style)
+		return false;
+	page_write(page,
+		   OPENING "'%d'>\n<head><meta charset='utf-8'>\n"
+			   "<meta name='viewport' content='width=device-width, initial-scale=1'>\n"
+			   "<title>%sAdaptive exposure: results</title>\n",
+		   ANALYSIS_VERSION, page->cohort->dry_run ? "DRY RUN · " : "");
+	fprintf(page->out, "<style>\n%s</style></head>\n<body>\n", style);
+	free(style);
+	return true;
+}
+
+static bool write_page(const struct page *page, struct progress progress, struct error *err)
+{
+	if (!write_head(page, err))
+		return false;
+
+	struct sheets sheets = sheets_new(page->results);
+	write_header(page, &sheets);
+	page_write(page, "<main>\n");
+	write_results(page, &sheets);
+	sheets_free(&sheets);
+	if (without_stopped(page))
+		write_without_stopped(page, without_stopped(page));
+	write_heading(page, &methods_chapter);
+	write_methods(page);
+	write_heading(page, &people_chapter);
+
+	bool ok = write_participants(page, progress, err);
+	page_write(page, "</main>\n<footer>Made by %s.</footer>\n</body></html>\n", PACKAGE_STRING);
+	return ok;
+}
+
+static bool may_replace(const char *path, bool force, struct error *err)
+{
+	if (!file_exists(path))
+		return true;
+
+	FILE *file = fopen(path, "re");
+	char opening[sizeof OPENING] = "";
+	bool ours = file && fread(opening, sizeof opening - 1, 1, file) == 1 &&
+		    strcmp(opening, OPENING) == 0;
+
+	if (file)
+		fclose(file);
+	if (!ours)
+		return reject(err, "%s exists and is not a report; choose a new file for --out",
+			      path);
+	return force ||
+	       reject(err,
+		      "%s is an earlier report; choose a new file, or add --force to replace it",
+		      path);
+}
+
+static bool save(const struct cohort *cohort, const char *path, const char *html, struct error *err)
+{
+	char *copy = xstrdup(path);
+	bool ok = folder_make(dirname(copy), err) && file_write_text(path, html, err);
+
+	free(copy);
+	if (!ok || !cohort->study_folder)
+		return ok;
+
+	struct study *study = study_open(cohort->study_folder, err);
+	ok = study && study_note_export(study, path, err);
+	study_close(study);
+	return ok;
+}
+
+/* Reading the sessions is the first half of the work, and drawing them the second. */
+static void tell_reading(void *context, size_t done, size_t total)
+{
+	progress_tell(*(struct progress *)context, done, 2 * total);
+}
+
+static void tell_drawing(void *context, size_t done, size_t total)
+{
+	progress_tell(*(struct progress *)context, total + done, 2 * total);
+}
+
+bool report_write(const struct source *source, const char *out, bool force, struct error *err)
+{
+	struct progress whole = source->progress;
+	struct source reading = *source;
+
+	reading.progress = (struct progress){ tell_reading, &whole };
+
+	struct cohort *cohort = may_replace(out, force, err) ? cohort_load(&reading, err) : NULL;
+	if (!cohort)
+		return false;
+
+	char *html = NULL;
+	size_t size;
+	json_t *results = analysis_run(cohort);
+	struct page page = { open_memstream(&html, &size), cohort, results };
+	bool ok = page.out ? write_page(&page, (struct progress){ tell_drawing, &whole }, err)
+			   : fail(err, "out of memory");
+
+	if (page.out && fclose(page.out))
+		ok = fail(err, "out of memory");
+	ok = ok && may_replace(out, force, err) && save(cohort, out, html, err);
+	free(html);
+	json_decref(results);
+	cohort_free(cohort);
+	return ok;
+}

@@ -1,0 +1,42 @@
+/* The analysis's results as tables of text, for a terminal or a page. */
+#pragma once
+
+#include "src/base/memory.h"
+
+#include <jansson.h>
+
+#define MAX_SHEET_COLUMNS 9
+
+enum section {
+	SECTION_FLOW,
+	SECTION_SCL,
+	SECTION_SUDS,
+	SECTION_SCR,
+	SECTION_FORMS,
+	SECTION_CLUSTERS,
+	SECTION_COUNT
+};
+
+/* A row with a remark ends early, and the remark takes the rest of its width. */
+struct sheet_row {
+	char *cells[MAX_SHEET_COLUMNS];
+	int count;
+	const char *remark;
+};
+
+struct sheet {
+	enum section section;
+	const char *title, *note;
+	struct sheet_row headings;
+	bool is_text[MAX_SHEET_COLUMNS]; /* and so set to the left */
+	ARRAY(struct sheet_row) rows;
+};
+
+struct sheets {
+	struct sheet *items;
+	size_t count, capacity;
+};
+
+/* Leaves out empty tables and columns. The results outlive the sheets. */
+struct sheets sheets_new(const json_t *results);
+void sheets_free(struct sheets *sheets);
