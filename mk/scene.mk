@@ -46,3 +46,26 @@ dist_scene_DATA = \
 	share/scene/room.js \
 	share/scene/spider.js \
 	share/scene/style.css
+
+unitydir = $(pkgdatadir)/unity
+dist_unity_DATA = share/unity/SpiderHost.cs share/unity/SpiderLink.cs
+
+libsupport_a_SOURCES += \
+	tests/vr/browser.c \
+	tests/vr/browser.h \
+	tests/vr/caller.c \
+	tests/vr/caller.h
+
+SUITES += tests/vr/checkup_test tests/vr/host_test
+if WITH_SCENE
+SUITES += tests/vr/scene_test
+endif
+EXTRA_DIST += tests/vr/Player.cs tests/vr/headset.js tests/vr/spider.js
+
+check_DATA += tests/vr/Player.exe
+CLEANFILES += tests/vr/Player.exe
+tests/vr/Player.exe: $(srcdir)/tests/vr/Player.cs $(srcdir)/share/unity/SpiderLink.cs
+	@$(MKDIR_P) tests/vr
+	$(AM_V_GEN)mcs -warnaserror -r:System.Runtime.Serialization -r:System.Xml.Linq -out:$@ $^
+
+dist_man7_MANS = share/man/spiderlab-vr.7

@@ -16,11 +16,11 @@ import { tint, triangles, vector, vertex } from "./craft.js";
 
 /** Femur, patella, tibia, metatarsus and tarsus. `bend` is the joint's share of the leg's curl. */
 export const SEGMENTS = [
-	{ share: 0.3, radii: [0.0155, 0.0145], bend: 0 },
-	{ share: 0.12, radii: [0.0145, 0.0135], bend: 0.52 },
-	{ share: 0.23, radii: [0.013, 0.0105], bend: 0.3 },
-	{ share: 0.22, radii: [0.0095, 0.007], bend: 0.2 },
-	{ share: 0.13, radii: [0.007, 0.0045], bend: -0.2 },
+	{ share: 0.3, radii: [0.0145, 0.013], bend: 0 },
+	{ share: 0.12, radii: [0.013, 0.012], bend: 0.52 },
+	{ share: 0.23, radii: [0.0115, 0.009], bend: 0.3 },
+	{ share: 0.22, radii: [0.008, 0.0058], bend: 0.2 },
+	{ share: 0.13, radii: [0.0058, 0.0035], bend: -0.2 },
 ];
 
 const PAIRS = [
@@ -61,7 +61,7 @@ const near = (distance, width) => Math.exp(-((distance / width) ** 2));
  */
 function mark(geometry, shade) {
 	return tint(geometry, (point, normal) => {
-		const mottle = 0.55 + 0.9 * rough(130 * (point.x + point.y), 130 * point.z);
+		const mottle = 0.3 + 1.4 * rough(130 * (point.x + point.y), 130 * point.z);
 		const value = shade(point) * mottle * lerp(0.35, 1, smoothstep(normal.y, -0.7, 0.4));
 
 		return [value, value, value];
@@ -69,7 +69,8 @@ function mark(geometry, shade) {
 }
 
 /** A unit ball with its seam underneath and its poles fore and aft. */
-const ball = () => new THREE.SphereBufferGeometry(1, 40, 36).rotateY(Math.PI / 2).rotateX(-Math.PI / 2);
+const ball = () =>
+	new THREE.SphereBufferGeometry(1, 40, 36).rotateY(Math.PI / 2).rotateX(-Math.PI / 2);
 
 export function carapace() {
 	/** @type {(x: number, z: number) => number} */
@@ -85,9 +86,9 @@ export function carapace() {
 	});
 
 	return mark(shell, ({ x, y, z }) => {
-		const stripe = near(x, 0.009) + near(y - 0.006, 0.007);
+		const stripe = near(x, 0.011) + near(y - 0.006, 0.007);
 
-		return 0.5 + 0.8 * stripe - 0.3 * groove(x, z);
+		return 0.4 + stripe - 0.27 * groove(x, z);
 	});
 }
 
@@ -104,7 +105,7 @@ export function abdomen() {
 		const chevron = smoothstep(Math.sin(170 * (z + 0.7 * Math.abs(x))), 0.1, 0.9);
 		const heart = near(x, 0.012) * near(z + 0.06, 0.05);
 
-		return lerp(0.75, 0.35 + 1.1 * chevron * near(x, 0.05), back) * (1 - 0.85 * heart);
+		return lerp(0.55, 0.25 + 1.4 * chevron * near(x, 0.05), back) * (1 - 0.85 * heart);
 	});
 }
 
@@ -131,7 +132,7 @@ export function tube(length, [from, to]) {
 
 	return mark(
 		new THREE.LatheBufferGeometry(outline, 9).rotateX(Math.PI / 2),
-		({ z }) => 0.55 + near(z / length - 0.92, 0.1) + 0.35 * near(z / length - 0.4, 0.12),
+		({ z }) => 0.3 + 1.1 * near(z / length - 0.8, 0.13) + 0.7 * near(z / length - 0.35, 0.14),
 	);
 }
 
@@ -155,17 +156,22 @@ export function hair(skin, { count, length, sweep }) {
 
 			return a.lerp(b, u).lerp(c, v);
 		});
-		const bristle = random() < 0.1;
-		const way = vector(0, 0, bristle ? sweep / 2 : sweep).add(normal).addScaledVector(anyWay(), 0.3);
-		const tip = way.setLength(length * random(0.5, 1) * (bristle ? 2 : 1)).clone().add(root);
-		const width = anyWay().cross(way).setLength(0.0011);
+		const bristle = random() < 0.14;
+		const way = vector(0, 0, bristle ? sweep / 2 : sweep)
+			.add(normal)
+			.addScaledVector(anyWay(), 0.3);
+		const tip = way
+			.setLength(length * random(0.5, 1) * (bristle ? 2 : 1))
+			.clone()
+			.add(root);
+		const width = anyWay().cross(way).setLength(0.0009);
 		const corners = [root.clone().add(width), root.clone().sub(width), tip];
 
 		// Both windings, so that either side takes the light of the skin beneath.
 		for (const corner of [0, 1, 2, 1, 0, 2]) {
 			strands.position.push(...corners[corner].toArray());
 			strands.normal.push(...normal.toArray());
-			strands.color.push(...color.toArray().map((c) => c * (corner < 2 ? 0.7 : bristle ? 5 : 2.4)));
+			strands.color.push(...color.toArray().map((c) => c * (corner < 2 ? 0.35 : bristle ? 4 : 2)));
 		}
 	}
 	return triangles(strands);

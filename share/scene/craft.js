@@ -48,9 +48,10 @@ export function paint(width, height, draw) {
 	const texture = new THREE.CanvasTexture(canvas);
 
 	// This hint keeps the many small strokes off the graphics card, where they are slower.
-	draw(/** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { willReadFrequently: true })));
+	draw(
+		/** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { willReadFrequently: true })),
+	);
 	texture.encoding = THREE.sRGBEncoding;
-	texture.wrapS = texture.wrapT = THREE.RepeatWrapping;
 	return texture;
 }
 

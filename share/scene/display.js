@@ -16,7 +16,7 @@ const SCALE_STEP = 0.8;
 const LOWEST_SCALE = 0.4;
 
 export class Display {
-	camera = new THREE.PerspectiveCamera(50, 1, 0.05, 2000);
+	camera = new THREE.PerspectiveCamera(42, 1, 0.05, 2000);
 	/** @type {XRSession | null} */
 	session = null;
 	#scale = 1;
@@ -87,6 +87,7 @@ export class Display {
 	#use(session) {
 		this.session = session;
 		this.renderer.vr.enabled = session !== null;
+		// @ts-expect-error: the types of r111 describe only its WebVR manager.
 		this.renderer.vr.setSession(session);
 		this.#scale = 1;
 		this.#resized = true;

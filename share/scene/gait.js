@@ -5,15 +5,15 @@ import { TURN, clamp, lerp, seeded, smoothstep, vector } from "./craft.js";
 
 /** @typedef {import("./three.module.js").Vector3} Vector */
 
-const DISTANCE_M = [1.5, 0.98, 0.56];
-const SPAN_M = [0.13, 0.21, 0.33];
+const DISTANCE_M = [1.35, 0.92, 0.57];
+const SPAN_M = [0.14, 0.22, 0.34];
 /** By amount of movement. `roam` is a share of the distance. */
 const TEMPERS = [
 	{ speed: 0.05, turn: 1.2, restS: 3.2, roam: 0.12, fidget: 0.25, leap: 0.035 },
 	{ speed: 0.12, turn: 2.6, restS: 1.3, roam: 0.22, fidget: 0.6, leap: 0.07 },
 	{ speed: 0.28, turn: 5.5, restS: 0.35, roam: 0.33, fidget: 1, leap: 0.12 },
 ];
-const [STANDING, JUMPING] = [0, 2];
+const [WALKING, JUMPING] = [1, 2];
 const TRAVEL = { speed: 0.24, turn: 4 };
 const STRIDE_SPANS = 0.3;
 const CROUCH_S = 0.25;
@@ -46,6 +46,8 @@ export class Gait {
 
 	#random = seeded(8);
 	#wanted = { locomotion: 0, movement: 0, closeness: 0, largeness: 0 };
+	/** The closeness that it is at, or on its way to. */
+	#closeness = 0;
 	#velocity = vector();
 	#cycle = 0;
 	#plan = this.#live();
@@ -59,6 +61,7 @@ export class Gait {
 		if (!cut) return;
 		this.#random = seeded(8);
 		this.#plan = this.#live();
+		this.#closeness = closeness;
 		this.position = this.#home;
 		this.heading = 0.35;
 		this.crouch = 0;
@@ -76,6 +79,10 @@ export class Gait {
 
 	get #temper() {
 		return TEMPERS[this.#wanted.movement];
+	}
+
+	get #summoned() {
+		return this.#closeness !== this.#wanted.closeness;
 	}
 
 	get #home() {
@@ -101,38 +108,46 @@ export class Gait {
 	 */
 	*#live() {
 		for (let side = 1; ; side = -side) {
-			const { locomotion, closeness } = this.#wanted;
-			const goal = this.#home;
-			const changed = () => closeness !== this.#wanted.closeness;
-
-			yield* this.#rest(() => changed() || locomotion !== this.#wanted.locomotion);
-			if (changed()) yield* this.#travel();
-			else if (locomotion !== this.#wanted.locomotion) continue;
-			else if (locomotion === STANDING) yield* this.#face(side * this.#random(0.2, 0.9) * this.fidget);
-			else {
-				goal.x = side * this.#random(0.5, 1) * this.#temper.roam * -goal.z;
-				goal.z *= 1 + this.#random(-0.15, 0.3) * this.#temper.roam;
-				yield* locomotion === JUMPING ? this.#leap(goal) : this.#walk(goal, this.#temper, changed);
-				if (changed()) yield* this.#travel();
-			}
+			yield* this.#rest();
+			if (this.#summoned) yield* this.#travel();
+			else if (this.#wanted.locomotion === JUMPING) yield* this.#leap(this.#spot(side));
+			else if (this.#wanted.locomotion === WALKING)
+				yield* this.#walk(this.#spot(side), this.#temper);
+			else yield* this.#face(side * this.#random(0.2, 0.9) * this.fidget);
 		}
 	}
 
-	/** @type {(interrupted: () => boolean) => Plan} */
-	*#rest(interrupted) {
+	/**
+	 * Somewhere on that side of its home.
+	 * @param {number} side
+	 */
+	#spot(side) {
+		const { z } = this.#home;
+		const { roam } = this.#temper;
+
+		return vector(
+			side * this.#random(0.5, 1) * roam * -z,
+			0,
+			z * (1 + this.#random(-0.15, 0.3) * roam),
+		);
+	}
+
+	/** @returns {Plan} */
+	*#rest() {
+		const { locomotion } = this.#wanted;
+		let left = this.#random(0.6, 1.4);
+
 		this.resting = true;
-		for (let left = this.#random(0.6, 1.4); left > 0 && !interrupted(); )
+		while (left > 0 && !this.#summoned && locomotion === this.#wanted.locomotion)
 			left -= (yield) / this.#temper.restS;
 		this.resting = false;
 	}
 
 	/** @returns {Plan} */
 	*#travel() {
-		for (let closeness = -1; closeness !== this.#wanted.closeness; ) {
-			closeness = this.#wanted.closeness;
-			yield* this.#walk(this.#home, TRAVEL, () => closeness !== this.#wanted.closeness);
-			yield* this.#face(0);
-		}
+		this.#closeness = this.#wanted.closeness;
+		yield* this.#walk(this.#home, TRAVEL);
+		yield* this.#face(0);
 	}
 
 	/** @type {(heading: number) => Plan} */
@@ -140,9 +155,9 @@ export class Gait {
 		while (Math.abs(this.#turn(heading, Math.max(this.#temper.turn, 2) * (yield))) > 0.01);
 	}
 
-	/** @type {(goal: Vector, pace: { speed: number, turn: number }, interrupted: () => boolean) => Plan} */
-	*#walk(goal, pace, interrupted) {
-		while (this.position.distanceTo(goal) > 0.01 && !interrupted()) {
+	/** @type {(goal: Vector, pace: typeof TRAVEL) => Plan} */
+	*#walk(goal, pace) {
+		while (this.position.distanceTo(goal) > 0.01 && !this.#summoned) {
 			const seconds = yield;
 			const astray = Math.abs(this.#turn(this.#bearing(goal), pace.turn * seconds));
 			const forward = vector(0, 0, pace.speed * (1 - smoothstep(astray, 0.1, 0.8)));
@@ -208,9 +223,13 @@ export class Gait {
 	 */
 	#step(seconds) {
 		const stride = STRIDE_SPANS * this.span;
-		const strain = Math.max(...this.feet.map((foot) => foot.at.distanceTo(this.#stance(foot.limb))));
+		const strain = Math.max(
+			...this.feet.map((foot) => foot.at.distanceTo(this.#stance(foot.limb))),
+		);
 		const settled = strain < 0.12 * stride && this.feet.every((foot) => foot.at.y === 0);
-		const hz = settled ? 0 : Math.max(this.#velocity.length() / stride, 1 + 9 * (strain / stride) ** 2);
+		const hz = settled
+			? 0
+			: Math.max(this.#velocity.length() / stride, 1 + 9 * (strain / stride) ** 2);
 
 		this.#cycle += hz * seconds;
 		for (const foot of this.feet) {

@@ -36,10 +36,11 @@ const TOOLS = `
 		return sum;
 	}
 	vec3 hazy(vec3 color) {
-		return mix(HAZE * vec3(.8, .88, .98), color, exp(-length(place) / 9000.));
+		return mix(HAZE * vec3(.8, .88, .98), color, exp(-length(place) / 7000.));
 	}`;
 
 speckle.minFilter = THREE.LinearFilter;
+speckle.wrapS = speckle.wrapT = THREE.RepeatWrapping;
 
 /**
  * A mesh that is given in world coordinates and coloured by a few lines of GLSL.
@@ -95,7 +96,7 @@ export function terrain(inner, outer, spokes, height) {
 function ridges(x, z) {
 	let [sum, weight] = [0, 1];
 
-	for (let octave = 0; octave < 7; octave++) {
+	for (let octave = 0; octave < 6; octave++) {
 		const ridge = (1 - Math.abs(2 * noise(x, z) - 1)) ** 1.6;
 
 		sum += weight * ridge;
@@ -109,7 +110,8 @@ function ridges(x, z) {
 function altitude(x, z) {
 	const inland = Math.hypot(x / 0.62, z + 330) - 400 + 260 * (rough(x / 190 + 4, z / 190) - 0.5);
 	const hills = 130 * smoothstep(inland, 0, 1100) * rough(x / 500, z / 500 + 9);
-	const peaks = 1350 * smoothstep(Math.hypot(x, z), 1100, 4300) * ridges(x / 2100 + 3.3, z / 2100 + 1.4);
+	const peaks =
+		1200 * smoothstep(Math.hypot(x, z), 1100, 4300) * ridges(x / 2100 + 3.3, z / 2100 + 1.4);
 
 	return Math.min(0.08 * inland, 3) + hills + peaks;
 }
@@ -167,7 +169,12 @@ export function forest(trees) {
 		for (const corner of [0, 1, 2, 2, 1, 3]) {
 			const [u, v] = [corner % 2, corner >> 1];
 
-			cards.position.push(...vector(0, v * height, 0).add(foot).addScaledVector(across, u - 0.5).toArray());
+			cards.position.push(
+				...vector(0, v * height, 0)
+					.add(foot)
+					.addScaledVector(across, u - 0.5)
+					.toArray(),
+			);
 			cards.detail.push(u, v, tone);
 		}
 	}
@@ -176,8 +183,8 @@ export function forest(trees) {
 		triangles(cards),
 		`vec2 paint = texture2D(sprite, extra.xy).rg;
 		alpha = smoothstep(.15, .75, paint.g);
-		vec3 lit = mix(vec3(.26, .42, .2), vec3(.46, .54, .22), extra.z);
-		color = hazy(mix(vec3(.04, .09, .08), lit, 1.3 * paint.r / max(paint.g, .01)));`,
+		vec3 lit = mix(vec3(.26, .42, .2), vec3(.4, .5, .24), extra.z);
+		color = hazy(mix(vec3(.04, .09, .08), lit, 1.05 * paint.r / max(paint.g, .01)));`,
 		{ sprite },
 	);
 
@@ -211,12 +218,12 @@ const SKY = `
 
 const LAND = `
 	vec3 broad = rough(place.xz / 260.), fine = rough(vec2(place.x + place.z, .6 * place.y - place.z) / 45.);
-	float bare = smoothstep(230., 330., place.y + 420. * (broad.r - .5) + 160. * (fine.r - .5));
-	vec3 normal = normalize(normalize(facing) + mix(.3, 1., bare) * (fine - .5));
-	float snow = smoothstep(640., 690., place.y + 500. * (broad.g - .5) + 900. * (normal.y - .75));
+	float bare = smoothstep(280., 380., place.y + 420. * (broad.r - .5) + 160. * (fine.r - .5));
+	vec3 normal = normalize(normalize(facing) + mix(.3, 1.5, bare) * (fine - .5));
+	float snow = smoothstep(590., 640., place.y + 500. * (broad.g - .5) + 900. * (normal.y - .75));
 	float woods = smoothstep(700., 1500., length(place)) * smoothstep(.3, .42, broad.b);
-	color = mix(vec3(.37, .48, .2), vec3(.13, .24, .14) * (.5 + noise(place.xz / 7.).r), woods);
-	color = mix(color, vec3(.5, .46, .43) * (.55 + .8 * fine.g), bare);
+	color = mix(vec3(.33, .42, .2) * (.6 + .8 * fine.b), vec3(.13, .24, .14) * (.5 + noise(place.xz / 7.).r), woods);
+	color = mix(color, vec3(.47, .46, .45) * (.3 + 1.25 * fine.g), bare);
 	color = mix(color, vec3(.97), snow);
 	color = hazy(color * (vec3(.4, .47, .62) + vec3(.78, .67, .46) * max(dot(normal, SUN), 0.)));`;
 

@@ -29,14 +29,15 @@ export class Panel {
 	 */
 	show({ slider, suds, stopped }, inHeadset, camera) {
 		const content = [slider, suds, stopped, inHeadset].join();
+		const aside = slider || inHeadset ? 0 : Math.max(0, 0.37 * camera.aspect - 0.36);
 
-		this.mesh.position.set(0, inHeadset ? 0.27 : 0.39, -1);
-		this.mesh.scale.setScalar(inHeadset ? 0.62 : Math.min(0.85, 0.88 * camera.aspect));
+		this.mesh.position.set(aside, inHeadset ? 0.27 : 0.325, -1);
+		this.mesh.scale.setScalar(inHeadset ? 0.62 : Math.min(0.7, 0.72 * camera.aspect));
 		if (content === this.#painted) return;
 		this.#painted = content;
 		this.#pen.clearRect(0, 0, WIDTH, HEIGHT);
 		if (slider) this.#paintSlider(suds, inHeadset ? "thumbstick" : "arrow keys");
-		this.#box(STOP.left, 14, STOP.width, 100, stopped ? "#2f4858" : "#a8322d");
+		this.#box(STOP.left, 14, STOP.width, 100, slider ? "#a8322d" : "#1c2c3c90");
 		this.#text(stopped ? "STOPPED" : "STOP", STOP.left + STOP.width / 2, 52, "bold 36px");
 		this.#text(inHeadset ? "trigger" : "space bar", STOP.left + STOP.width / 2, 89, "22px");
 		this.#texture.needsUpdate = true;

@@ -2,13 +2,13 @@
 
 import * as THREE from "./three.module.js";
 import { EYES, SEGMENTS, abdomen, carapace, fang, hair, tube } from "./anatomy.js";
-import { lerp, noise, smoothstep, vector } from "./craft.js";
+import { lerp, noise, pixels, rough, smoothstep, vector } from "./craft.js";
 import { Gait, ease } from "./gait.js";
 
 /** Gray, red and black, in linear light. */
 const COLORS = [
-	new THREE.Color(0.2, 0.2, 0.205),
-	new THREE.Color(0.36, 0.012, 0.006),
+	new THREE.Color(0.17, 0.175, 0.185),
+	new THREE.Color(0.28, 0.013, 0.006),
 	new THREE.Color(0.0065, 0.006, 0.0065),
 ];
 const BODY_HEIGHT = 0.09;
@@ -48,15 +48,23 @@ function reach(joints, foot) {
 	joints[0].rotation.set(-rise, Math.atan2(foot.x, foot.z), 0, "YXZ");
 }
 
+/** Pits and wrinkles, which break up the highlights. */
+const cuticle = () => pixels(128, (u, v) => Array(3).fill(rough(14 * u, 28 * v)));
+
 export class Spider {
 	gait = new Gait();
 	body = new THREE.Group();
-	#shell = new THREE.MeshPhongMaterial({ vertexColors: THREE.VertexColors, shininess: 45 });
+	#shell = new THREE.MeshPhongMaterial({
+		vertexColors: THREE.VertexColors,
+		shininess: 60,
+		bumpMap: cuticle(),
+		bumpScale: 0.0005,
+	});
 	#fur = new THREE.MeshLambertMaterial({ vertexColors: THREE.VertexColors });
 	#gloss = new THREE.MeshPhongMaterial({ color: 0x010101, specular: 0x999999, shininess: 160 });
 	/** @type {THREE.BufferGeometry[]} */
 	#coats = [];
-	#abdomen = this.#part(this.body, abdomen(), { count: 5000, length: 0.026, sweep: -1.1 });
+	#abdomen = this.#part(this.body, abdomen(), { count: 6000, length: 0.036, sweep: -1.1 });
 	#jaws = [-1, 1].map((side) => this.#jaw(side));
 	#legs = this.gait.feet.map(({ limb }) => this.#leg(limb));
 	#hairiness = 0;
@@ -64,7 +72,7 @@ export class Spider {
 	#time = 0;
 
 	constructor() {
-		this.#part(this.body, carapace(), { count: 1500, length: 0.011, sweep: -1.2 });
+		this.#part(this.body, carapace(), { count: 1500, length: 0.014, sweep: -1.2 });
 		this.#abdomen.position.set(0, 0.008, -0.058);
 		for (const [x, y, z, radius] of EYES) {
 			const eye = new THREE.Mesh(new THREE.SphereBufferGeometry(radius, 12, 8), this.#gloss);
@@ -99,9 +107,9 @@ export class Spider {
 	}
 
 	#dress() {
-		this.#fur.color.copy(this.#shell.color).addScalar(0.005);
+		this.#fur.color.copy(this.#shell.color).addScalar(0.007);
 		this.#fur.visible = this.#hairiness > 0.01;
-		this.#shell.specular.setScalar(lerp(0.035, 0.008, this.#hairiness));
+		this.#shell.specular.setScalar(lerp(0.022, 0.005, this.#hairiness));
 		for (const coat of this.#coats)
 			coat.setDrawRange(0, 6 * Math.round((coat.attributes.position.count / 6) * this.#hairiness));
 	}
@@ -114,7 +122,12 @@ export class Spider {
 
 		this.body.scale.setScalar(span);
 		this.body.position.copy(position).y += span * (BODY_HEIGHT - 0.04 * crouch + 0.02 * rearing);
-		this.body.rotation.set(-0.04 - 0.22 * rearing, heading, 0.08 * fidget * (stir(21) - 0.5), "YXZ");
+		this.body.rotation.set(
+			-0.04 - 0.22 * rearing,
+			heading,
+			0.08 * fidget * (stir(21) - 0.5),
+			"YXZ",
+		);
 		this.body.updateMatrix();
 		this.#abdomen.rotation.set(0.16 + 0.16 * rearing, 0.2 * fidget * (stir(22) - 0.5), 0);
 		this.#jaws.forEach((jaw, i) => (jaw.rotation.x = 0.95 - 0.6 * fidget * stir(23 + i)));
@@ -125,7 +138,9 @@ export class Spider {
 			// The palps and the front legs feel the air; a restless spider lifts the next pair too.
 			const urge = smoothstep(stir(i), 0.75 - 0.4 * fidget, 1) * ([0.1, 0.3, 0.08][limb.pair] ?? 0);
 			const lift = 0.004 + urge * this.#alertness * lerp(0.3, 1, fidget);
-			const foot = vector(0, lift * span, 0).add(at).applyMatrix4(toBody);
+			const foot = vector(0, lift * span, 0)
+				.add(at)
+				.applyMatrix4(toBody);
 
 			reach(this.#legs[i], foot.sub(limb.hip).divideScalar(limb.length));
 		});
@@ -170,9 +185,9 @@ export class Spider {
 
 		return SEGMENTS.map(({ share, radii }) => {
 			const skin = tube(share * length, [radii[0] * girth, radii[1] * girth]);
-			const count = Math.round(190000 * share * length * radii[0]);
+			const count = Math.round(330000 * share * length * radii[0]);
 
-			parent = this.#part(parent, skin, { count, length: 0.01 + 1.1 * radii[0], sweep: 1.1 });
+			parent = this.#part(parent, skin, { count, length: 0.017 + 1.2 * radii[0], sweep: 0.9 });
 			parent.position.copy(start);
 			start = vector(0, 0, share * length);
 			return parent;

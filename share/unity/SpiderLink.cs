@@ -1,0 +1,367 @@
+// The host's end of spiderlab's VR link, with its fail-safe. It needs nothing from Unity, starts no
+// thread and never blocks. spiderlab-vr(7) describes the messages.
+
+using System;
+using System.Collections.Generic;
+using System.Diagnostics;
+using System.Linq;
+using System.Net;
+using System.Net.Sockets;
+using System.Runtime.Serialization.Json;
+using System.Text;
+using System.Xml;
+using System.Xml.Linq;
+
+namespace Spiderlab
+{
+    /// <summary>What must be on screen.</summary>
+    public sealed class Picture
+    {
+        public string Scene = "relax";
+        /// <summary>A value for each attribute; null in the relax scene.</summary>
+        public IReadOnlyDictionary<string, int> Spider;
+        public bool Slider;
+    }
+
+    public sealed class SpiderLink : IDisposable
+    {
+        const int Version = 1;
+        const long PingMs = 500, SilenceMs = 2000;
+        const int MaxCallers = 8, LinesPerFrame = 1024;
+
+        /// <summary>Show this in the present frame. Going to relax is a cut, never a blend.</summary>
+        public event Action<Picture> Changed;
+        /// <summary>For the operator: who connected, who was refused, why the scene went calm.</summary>
+        public event Action<string> Noted;
+
+        public Picture Picture { get; private set; } = new Picture();
+        /// <summary>Set it to a reason while nobody can see the scene; consoles are then turned away.</summary>
+        public string Outage { get; set; }
+        public int Port => ((IPEndPoint)listener.LocalEndpoint).Port;
+
+        readonly TcpListener listener;
+        readonly string token, hello;
+        readonly Stopwatch clock = Stopwatch.StartNew();
+        // Those who have yet to say hello wait apart, where they keep no console out.
+        readonly List<Peer> callers = new List<Peer>();
+        readonly Queue<long> unacknowledged = new Queue<long>();
+        Peer console;
+        bool relaxOwed, stopped;
+        long pingDueMs;
+        int? suds;
+        string lastNote;
+
+        /// <param name="token">The study's. Empty admits any console, and so only suits loopback.</param>
+        /// <param name="scenes">With the attributes: what this host can show, which preflight checks.</param>
+        public SpiderLink(IPEndPoint address, string token, string[] scenes, string[] attributes)
+        {
+            this.token = (token ?? "").Trim();
+            if (this.token == "" && !IPAddress.IsLoopback(address.Address))
+                throw new ArgumentException($"On {address} anyone on the network could show a spider; set the study's token.");
+            hello = $"{{\"type\":\"hello\",\"version\":{Version},\"scenes\":{List(scenes)},\"attributes\":{List(attributes)}}}";
+            listener = new TcpListener(address);
+            listener.Start();
+        }
+
+        /// <summary>Call once a frame, from the render loop: pings and acknowledgements come from here alone.</summary>
+        public void Update()
+        {
+            // These shows were applied in the frame before, which has been drawn by now.
+            while (unacknowledged.Count > 0)
+                Tell("{\"type\":\"shown\",\"seq\":" + unacknowledged.Dequeue() + "}");
+            ServeConsole();
+            ServeCallers();
+            if (clock.ElapsedMilliseconds < pingDueMs)
+                return;
+            pingDueMs = (clock.ElapsedMilliseconds / PingMs + 1) * PingMs;
+            Tell("{\"type\":\"ping\"}");
+        }
+
+        /// <summary>The participant has moved the slider. Never call this for one that is untouched.</summary>
+        public void SetSuds(int value)
+        {
+            value = Math.Max(0, Math.Min(100, value));
+            if (!Picture.Slider || value == suds)
+                return;
+            suds = value;
+            Tell("{\"type\":\"suds\",\"value\":" + value + "}");
+        }
+
+        /// <summary>The participant's own stop.</summary>
+        public void Stop()
+        {
+            stopped = true;
+            Tell("{\"type\":\"stop\"}");
+            GoCalm();
+        }
+
+        public void Dispose()
+        {
+            listener.Stop();
+            callers.ForEach(caller => caller.HangUp(null));
+            callers.Clear();
+            Drop("the host is closing");
+        }
+
+        void ServeConsole()
+        {
+            // Before reading: after a stall of our own, the shows that wait for us are stale.
+            if (console != null && clock.ElapsedMilliseconds - console.HeardMs >= SilenceMs)
+                Drop("the host heard nothing from the console for 2 s");
+            if (Outage != null)
+                Drop(Outage);
+            for (int i = 0; i < LinesPerFrame && console != null && console.Receive(out XElement message); i++)
+            {
+                console.HeardMs = clock.ElapsedMilliseconds;
+                if (Text(message, "type") == "show")
+                    Obey(message);
+            }
+            if (console?.Fault != null)
+                Drop(console.Fault);
+        }
+
+        void Obey(XElement show)
+        {
+            string scene = Text(show, "scene");
+            long? seq = Integer(show.Element("seq"));
+            var spider = ReadSpider(show.Element("spider"));
+
+            if (scene == "relax")
+            {
+                relaxOwed = stopped = false;
+                Present(new Picture { Slider = Text(show, "suds") == "true" });
+            }
+            else if (relaxOwed)
+                return;
+            else if (scene == "" || seq == null || spider == null)
+                Drop("a show needs a seq, a scene and, unless it is relax, a spider");
+            else
+                Present(new Picture { Scene = scene, Spider = spider, Slider = true });
+            // A handler may have called Stop, and then this show never reached the screen.
+            if (!relaxOwed)
+                unacknowledged.Enqueue(seq ?? 0);
+        }
+
+        void ServeCallers()
+        {
+            try
+            {
+                for (int i = 0; i < MaxCallers && listener.Pending(); i++)
+                    callers.Add(new Peer(listener.AcceptSocket()) { HeardMs = clock.ElapsedMilliseconds });
+            }
+            catch (SocketException)
+            {
+                // That caller gave up before we answered.
+            }
+            foreach (Peer caller in callers.ToArray())
+                ServeCaller(caller);
+            while (callers.Count > MaxCallers)
+                Refuse(callers[0], "too many callers");
+        }
+
+        void ServeCaller(Peer caller)
+        {
+            for (int i = 0; i < LinesPerFrame && caller.Receive(out XElement message); i++)
+            {
+                if (message != null && Text(message, "type") != "hello")
+                    continue;
+                string refusal = ReasonToRefuse(message);
+
+                if (refusal == null)
+                    Admit(caller);
+                else
+                    Refuse(caller, refusal);
+                return;
+            }
+            if (caller.Fault != null || clock.ElapsedMilliseconds - caller.HeardMs >= SilenceMs)
+                Refuse(caller, "no hello came within 2 s");
+        }
+
+        string ReasonToRefuse(XElement greeting)
+        {
+            // No second chance, or any web page could POST a hello after the HTTP headers.
+            if (greeting == null)
+                return "this is a spiderlab VR host; begin with a hello in JSON";
+            if (Integer(greeting.Element("version")) != Version)
+                return $"this host speaks version {Version} of the link";
+            if (token != "" && !IsToken(Text(greeting, "token")))
+                return "wrong token; give the host the study's token";
+            return console != null ? "another console is connected to this host" : Outage;
+        }
+
+        // Takes the same time wherever the first difference lies.
+        bool IsToken(string offered) =>
+            offered.Length == token.Length && token.Zip(offered, (a, b) => a ^ b).Sum() == 0;
+
+        void Admit(Peer caller)
+        {
+            callers.Remove(caller);
+            console = caller;
+            console.HeardMs = clock.ElapsedMilliseconds;
+            relaxOwed = true;
+            Tell(hello);
+            if (stopped)
+                Tell("{\"type\":\"stop\"}");
+            Note("a console has connected");
+        }
+
+        void Refuse(Peer caller, string reason)
+        {
+            callers.Remove(caller);
+            caller.HangUp(reason);
+            Note("refused a console: " + reason);
+        }
+
+        void Drop(string reason)
+        {
+            if (console == null)
+                return;
+            console.HangUp(reason);
+            console = null;
+            GoCalm();
+            Note("the link is lost: " + reason);
+        }
+
+        void GoCalm()
+        {
+            relaxOwed = true;
+            unacknowledged.Clear();
+            Present(new Picture());
+        }
+
+        void Present(Picture picture)
+        {
+            Picture = picture;
+            if (!picture.Slider)
+                suds = null;
+            Changed?.Invoke(picture);
+        }
+
+        void Tell(string line) => console?.Send(line);
+
+        // A console redials several times a second, and one refusal is news enough.
+        void Note(string text)
+        {
+            if (text != lastNote)
+                Noted?.Invoke(lastNote = text);
+        }
+
+        static string Text(XElement message, string key) => message?.Element(key)?.Value ?? "";
+
+        static long? Integer(XElement value)
+        {
+            if ((string)value?.Attribute("type") == "number" && long.TryParse(value.Value, out long number))
+                return number;
+            return null;
+        }
+
+        static Dictionary<string, int> ReadSpider(XElement spider)
+        {
+            if ((string)spider?.Attribute("type") != "object")
+                return null;
+            var values = new Dictionary<string, int>();
+
+            foreach (XElement attribute in spider.Elements())
+            {
+                long value = Integer(attribute) ?? -1;
+
+                if (value < 0 || value > byte.MaxValue)
+                    return null;
+                values[attribute.Name.LocalName] = (int)value;
+            }
+            return values;
+        }
+
+        static string List(string[] names) => "[" + string.Join(",", names.Select(Quote)) + "]";
+
+        static string Quote(string text) => "\"" + string.Concat(text.Select(Escape)) + "\"";
+
+        static string Escape(char c) => c < ' ' || c == '"' || c == '\\' ? "\\u" + ((int)c).ToString("x4") : c.ToString();
+
+        /// <summary>JSON objects, one a line, over a socket that is never waited for.</summary>
+        sealed class Peer
+        {
+            const int LineLimit = 64 * 1024;
+            static readonly XmlDictionaryReaderQuotas Quotas =
+                new XmlDictionaryReaderQuotas { MaxDepth = 64, MaxStringContentLength = LineLimit };
+
+            public long HeardMs;
+            /// <summary>Why it is of no more use, or null.</summary>
+            public string Fault;
+
+            readonly Socket socket;
+            readonly byte[] buffer = new byte[LineLimit + 1];
+            int filled;
+
+            public Peer(Socket socket)
+            {
+                this.socket = socket;
+                socket.Blocking = false;
+                socket.NoDelay = true;
+            }
+
+            /// <summary>True for a whole line. The message is null if that was no JSON object.</summary>
+            public bool Receive(out XElement message)
+            {
+                int end;
+
+                message = null;
+                while ((end = Array.IndexOf(buffer, (byte)'\n', 0, filled)) < 0)
+                    if (!Fill())
+                        return false;
+                message = Parse(end);
+                filled -= end + 1;
+                Buffer.BlockCopy(buffer, end + 1, buffer, 0, filled);
+                return true;
+            }
+
+            public void Send(string line)
+            {
+                byte[] bytes = Encoding.UTF8.GetBytes(line + "\n");
+
+                if (socket.Send(bytes, 0, bytes.Length, SocketFlags.None, out SocketError error) != bytes.Length)
+                    Fault = $"the console no longer reads ({error})";
+            }
+
+            public void HangUp(string reason)
+            {
+                if (reason != null)
+                    Send("{\"type\":\"error\",\"reason\":" + Quote(reason) + "}");
+                socket.Close();
+            }
+
+            bool Fill()
+            {
+                if (filled == buffer.Length)
+                {
+                    Fault = "a line was longer than 64 KiB";
+                    return false;
+                }
+                int got = socket.Receive(buffer, filled, buffer.Length - filled, SocketFlags.None, out SocketError error);
+
+                if (got <= 0 && error != SocketError.WouldBlock)
+                    Fault = "the console hung up";
+                filled += Math.Max(got, 0);
+                return got > 0;
+            }
+
+            // The JSON reader of .NET Standard presents its input as XML.
+            XElement Parse(int length)
+            {
+                try
+                {
+                    using (var reader = JsonReaderWriterFactory.CreateJsonReader(buffer, 0, length, Quotas))
+                    {
+                        XElement message = XElement.Load(reader);
+
+                        return (string)message.Attribute("type") == "object" ? message : null;
+                    }
+                }
+                catch (SystemException)
+                {
+                    return null;
+                }
+            }
+        }
+    }
+}
