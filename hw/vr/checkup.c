@@ -27,6 +27,7 @@ struct probe {
 	int64_t sent_ns; /* our last line */
 	int seq;
 	bool stopped, garbled;
+	bool objected;		   /* the last wait ended with an error from the host */
 	char trouble[DETAIL_SIZE]; /* why the last wait came to nothing */
 };
 
@@ -89,7 +90,8 @@ static json_t *await(struct probe *probe, struct channel *channel, const char *t
 			return message;
 		probe->stopped |= message_is(message, "stop");
 		probe->garbled |= result == CHANNEL_GARBAGE || result == CHANNEL_OVERLONG;
-		bool over = result >= CHANNEL_OVERLONG || message_is(message, "error");
+		probe->objected = message_is(message, "error");
+		bool over = result >= CHANNEL_OVERLONG || probe->objected;
 
 		if (over && message)
 			TEXT_SET(probe->trouble, "the host said \"%s\"",
@@ -275,26 +277,29 @@ static bool check_pings(struct probe *probe)
 	return true;
 }
 
-/* Takes the reference to the hello, which a host must turn away. */
-static bool check_refusal(struct probe *probe, const char *name, json_t *unwelcome)
+static bool is_refused(struct probe *probe, int version, const char *token)
 {
 	struct channel *channel = dial(probe);
-	bool refused = channel && channel_send(channel, json_incref(unwelcome)) &&
-		       comes(probe, channel, "error") &&
+	bool refused = channel && channel_send(channel, hello(version, token)) &&
+		       !comes(probe, channel, "hello") && probe->objected &&
 		       is_closed_by(channel, clock_now_ns() + SLACK_NS);
 
-	json_decref(unwelcome);
 	channel_close(channel);
+	return refused;
+}
+
+static bool judge_refusal(struct probe *probe, const char *name, bool refused)
+{
 	find(probe, name, refused,
 	     refused ? "refused"
-		     : "not refused; answer it with {\"type\":\"error\",\"reason\":\"...\"} and close "
-		       "that connection");
+		     : "not refused; answer it with {\"type\":\"error\",\"reason\":\"...\"} and "
+		       "close that connection");
 	return true;
 }
 
 static bool check_second_console(struct probe *probe)
 {
-	return check_refusal(probe, "second console", hello(VR_VERSION, probe->token));
+	return judge_refusal(probe, "second console", is_refused(probe, VR_VERSION, probe->token));
 }
 
 static bool check_fail_safe(struct probe *probe)
@@ -314,10 +319,19 @@ static bool check_fail_safe(struct probe *probe)
 	return true;
 }
 
-static bool check_wrong_hellos(struct probe *probe)
+static bool check_wrong_version(struct probe *probe)
 {
-	check_refusal(probe, "wrong version", hello(VR_VERSION + 1000, probe->token));
-	return !*probe->token || check_refusal(probe, "wrong token", hello(VR_VERSION, "?"));
+	return judge_refusal(probe, "wrong version",
+			     is_refused(probe, VR_VERSION + 1000, probe->token));
+}
+
+static bool check_wrong_token(struct probe *probe)
+{
+	bool refused = is_refused(probe, VR_VERSION, "?");
+
+	if (!refused && net_is_loopback(&probe->address))
+		return find(probe, "wrong token", true, "admitted, which is allowed on loopback");
+	return judge_refusal(probe, "wrong token", refused);
 }
 
 static bool check_reconnection(struct probe *probe)
@@ -331,9 +345,9 @@ static bool check_reconnection(struct probe *probe)
 
 /* Each is false when there is no point in going on. */
 static bool (*const checks[])(struct probe *) = {
-	check_connection,	check_handshake,    check_repertoire,
-	check_acknowledgements, check_pings,	    check_second_console,
-	check_fail_safe,	check_wrong_hellos, check_reconnection,
+	check_connection,  check_handshake,	 check_repertoire, check_acknowledgements,
+	check_pings,	   check_second_console, check_fail_safe,  check_wrong_version,
+	check_wrong_token, check_reconnection,
 };
 
 bool checkup_run(const char *address, const char *token, const struct protocol *protocol,

@@ -146,6 +146,7 @@ export function hair(skin, { count, length, sweep }) {
 	const faces = /** @type {THREE.BufferAttribute} */ (skin.index).array;
 	/** @type {Record<string, number[]>} */
 	const strands = { position: [], normal: [], color: [] };
+	const windings = [];
 	const anyWay = () => vector(random(-1, 1), random(-1, 1), random(-1, 1));
 
 	for (let i = 0; i < count; i++) {
@@ -167,14 +168,21 @@ export function hair(skin, { count, length, sweep }) {
 		const width = anyWay().cross(way).setLength(0.0009);
 		const corners = [root.clone().add(width), root.clone().sub(width), tip];
 
-		// Both windings, so that either side takes the light of the skin beneath.
-		for (const corner of [0, 1, 2, 1, 0, 2]) {
-			strands.position.push(...corners[corner].toArray());
+		corners.forEach((corner, which) => {
+			const shine = which < 2 ? 0.35 : bristle ? 4 : 2;
+
+			strands.position.push(...corner.toArray());
 			strands.normal.push(...normal.toArray());
-			strands.color.push(...color.toArray().map((c) => c * (corner < 2 ? 0.35 : bristle ? 4 : 2)));
-		}
+			strands.color.push(...color.toArray().map((value) => value * shine));
+		});
+		// Both windings, so that either side takes the light of the skin beneath.
+		windings.push(...[0, 1, 2, 1, 0, 2].map((corner) => 3 * i + corner));
 	}
-	return triangles(strands);
+
+	const geometry = triangles(strands);
+
+	geometry.setIndex(windings);
+	return geometry;
 }
 
 /** Curved, from the end of a jaw. */

@@ -8,17 +8,27 @@ import * as THREE from "./three.module.js";
  * @property {number} pitch where a monitor looks, in radians above the horizon
  */
 
-const SLOW_MS = { monitor: 45, headset: 20 };
+const SLOW_MS = { headset: 20, monitor: 45, software: 120 };
 const FAST_MS = 18;
 const JUDGE_MS = 1500;
 const CALM_SPELLS_TO_SHARPEN = 10;
 const SCALE_STEP = 0.8;
 const LOWEST_SCALE = 0.4;
 
+function lacksGraphicsCard() {
+	const gl = document.createElement("canvas").getContext("webgl");
+	const names = gl?.getExtension("WEBGL_debug_renderer_info");
+
+	return /SwiftShader|llvmpipe|Basic Render/.test(
+		names && gl?.getParameter(names.UNMASKED_RENDERER_WEBGL),
+	);
+}
+
 export class Display {
 	camera = new THREE.PerspectiveCamera(42, 1, 0.05, 2000);
 	/** @type {XRSession | null} */
 	session = null;
+	#software = lacksGraphicsCard();
 	#scale = 1;
 	#spell = { ms: 0, frames: 0, slowFrames: 0 };
 	#fastSpells = 0;
@@ -26,7 +36,7 @@ export class Display {
 
 	/** @param {HTMLCanvasElement} canvas */
 	constructor(canvas) {
-		this.renderer = new THREE.WebGLRenderer({ canvas, antialias: true });
+		this.renderer = new THREE.WebGLRenderer({ canvas, antialias: !this.#software });
 		this.renderer.gammaOutput = true;
 		this.renderer.gammaFactor = 2.2;
 		this.renderer.shadowMap.enabled = true;
@@ -35,8 +45,15 @@ export class Display {
 		canvas.addEventListener("webglcontextrestored", () => location.reload());
 	}
 
-	get pixelHeight() {
-		return innerHeight * devicePixelRatio;
+	/**
+	 * The most pixels, from top to bottom, that scenery needs to be built for.
+	 * @param {boolean} hasHeadset
+	 */
+	detail(hasHeadset) {
+		const height = innerHeight * devicePixelRatio;
+
+		if (this.#software) return Math.min(height, 512);
+		return hasHeadset ? Infinity : height;
 	}
 
 	/** A headset goes on showing while the document is hidden, and the other way round. */
@@ -62,6 +79,11 @@ export class Display {
 		this.renderer.render(world.scene, this.camera);
 	}
 
+	/** Slow frames queue up, and a stop would wait behind them. */
+	get lags() {
+		return this.#software || (this.#scale < 1 && !this.session);
+	}
+
 	/** Waits until all that was rendered has been drawn. */
 	finish() {
 		const gl = this.renderer.getContext();
@@ -72,10 +94,11 @@ export class Display {
 	/** @param {number} frameMs */
 	pace(frameMs) {
 		const spell = this.#spell;
+		const kind = this.session ? "headset" : this.#software ? "software" : "monitor";
 
 		spell.ms += frameMs;
 		spell.frames++;
-		if (frameMs > (this.session ? SLOW_MS.headset : SLOW_MS.monitor)) spell.slowFrames++;
+		if (frameMs > SLOW_MS[kind]) spell.slowFrames++;
 		if (spell.ms < JUDGE_MS || spell.frames < 3) return;
 		this.#fastSpells = spell.ms / spell.frames < FAST_MS ? this.#fastSpells + 1 : 0;
 		if (spell.slowFrames > spell.frames / 2) this.#rescale(SCALE_STEP);

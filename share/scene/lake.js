@@ -122,8 +122,7 @@ export class Lake {
 	 * @param {number} pixelHeight of the display, which sets the detail that is worth building
 	 */
 	constructor(renderer, pixelHeight) {
-		const most = Math.min(2048, renderer.capabilities.maxCubemapSize);
-		const size = THREE.Math.ceilPowerOfTwo(clamp(2 * pixelHeight, 256, most));
+		const size = THREE.Math.ceilPowerOfTwo(clamp(2 * pixelHeight, 256, 2048));
 		const time = this.#time;
 		const view = { value: bakeLandscape(renderer, size) };
 		const ground = shaded(terrain(0.3, 60, 120, shore), GROUND);

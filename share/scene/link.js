@@ -38,8 +38,8 @@ export class Link {
 	#reportedRevision = -1;
 
 	/**
-	 * Call at the start of each frame that can be seen: only that keeps the link up.
-	 * @param {Picture} drawn the picture of the frame before, which is now on screen
+	 * Call after each frame that can be seen: only that keeps the link up.
+	 * @param {Picture} drawn the picture that is now on screen
 	 */
 	beat(drawn) {
 		const now = performance.now();

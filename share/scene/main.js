@@ -20,7 +20,7 @@ addEventListener("error", (event) => {
 const hasHeadset = await navigator.xr?.isSessionSupported("immersive-vr").catch(() => false);
 const display = new Display(/** @type {HTMLCanvasElement} */ (document.querySelector("canvas")));
 const link = new Link();
-const lake = new Lake(display.renderer, hasHeadset ? Infinity : display.pixelHeight);
+const lake = new Lake(display.renderer, display.detail(Boolean(hasHeadset)));
 const room = new Room();
 const panel = new Panel();
 const ambience = new Ambience();
@@ -40,6 +40,7 @@ function draw(picture, seconds) {
 	panel.show(picture, display.session !== null, display.camera);
 	ambience.play(picture.spider ? "room" : "lake");
 	display.render(picture.spider ? room : lake);
+	if (picture.revision !== drawn.revision || display.lags) display.finish();
 	drawn = picture;
 }
 
@@ -57,11 +58,11 @@ function frame() {
 	const seconds = Math.min(elapsedMs / 1000, LONGEST_STEP_S);
 
 	lastMs = now;
-	if (display.visible) link.beat(drawn);
-	else link.drop("The page is hidden.");
+	if (!display.visible) link.drop("The page is hidden.");
 	if (display.session) controls.poll(display.session, seconds);
 	display.pace(elapsedMs);
 	draw(link.picture, seconds);
+	if (display.visible) link.beat(drawn);
 	if (status.textContent !== link.trouble) status.textContent = link.trouble;
 	button.hidden = !hasHeadset || display.session !== null;
 }

@@ -146,7 +146,7 @@ export class Room {
 
 	/** @type {(size: number[], centre: number[], color: number, map?: THREE.Texture) => void} */
 	#box = (size, [x, y, z], color, map) => {
-		const cuts = size.map((length) => Math.ceil(length / 0.12));
+		const cuts = size.map((length) => Math.ceil(length / (length < 2 ? 0.12 : 0.25)));
 
 		this.#add(new THREE.BoxBufferGeometry(...size, ...cuts).translate(x, y, z), color, map);
 	};

@@ -111,7 +111,7 @@ export class Spider {
 		this.#fur.visible = this.#hairiness > 0.01;
 		this.#shell.specular.setScalar(lerp(0.022, 0.005, this.#hairiness));
 		for (const coat of this.#coats)
-			coat.setDrawRange(0, 6 * Math.round((coat.attributes.position.count / 6) * this.#hairiness));
+			coat.setDrawRange(0, 6 * Math.round((coat.attributes.position.count / 3) * this.#hairiness));
 	}
 
 	#pose() {

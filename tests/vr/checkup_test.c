@@ -104,4 +104,13 @@ START_TEST(tells_an_absent_host_from_a_bad_address)
 	run_fails("spiderlab host --check 7486", 2, "write HOST:PORT");
 }
 
-TEST_SUITE("vr checkup", names_each_flaw_and_its_mend, tells_an_absent_host_from_a_bad_address)
+START_TEST(loopback_host_needs_no_token)
+{
+	struct process host = process_start("spiderlab host --listen 127.0.0.1:0");
+
+	assert_contains(run_ok(format("spiderlab host --token t --check %s", host_address(host))),
+			"ok    wrong token       admitted");
+}
+
+TEST_SUITE("vr checkup", loopback_host_needs_no_token, names_each_flaw_and_its_mend,
+	   tells_an_absent_host_from_a_bad_address)

@@ -38,10 +38,3 @@ window.headset = Object.assign(new EventTarget(), {
 Object.defineProperty(navigator, "xr", {
 	value: { isSessionSupported: async () => true, requestSession: async () => window.headset },
 });
-
-// A weak one, for which the landscape is quickly built.
-const { getParameter, MAX_CUBE_MAP_TEXTURE_SIZE } = WebGLRenderingContext.prototype;
-
-WebGLRenderingContext.prototype.getParameter = function (name) {
-	return name === MAX_CUBE_MAP_TEXTURE_SIZE ? 256 : getParameter.call(this, name);
-};

@@ -98,7 +98,7 @@ static void passes_the_checkup(struct host host, const char *spider_then_calm)
 	const char *report = run_ok(format("spiderlab host --check %s --token t", host.address));
 
 	assert_contains(report, "ok    fail-safe         hung up after 2.");
-	assert_contains(report, "ok    wrong token");
+	assert_contains(report, "ok    wrong token       refused");
 	assert_contains(read_file(host.process.out_path), spider_then_calm);
 }
 
