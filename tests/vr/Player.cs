@@ -23,7 +23,7 @@ static class Player
         string[] attributes = { "locomotion", "movement", "closeness", "largeness", "hairiness", "color" };
         var link = new SpiderLink(new IPEndPoint(IPAddress.Loopback, 0), token.FirstOrDefault(), new[] { "relax", "spider" }, attributes);
 
-        link.Changed += picture => Console.WriteLine(picture.Spider == null ? picture.Scene : string.Join(",", picture.Spider.Values));
+        link.Changed += picture => Console.WriteLine(picture.Spider == null ? picture.Scene : string.Concat(picture.Spider.Values));
         Console.WriteLine($"listening on 127.0.0.1:{link.Port}");
         for (; ; Thread.Sleep(10))
         {

@@ -3,6 +3,7 @@
 #include "hw/vr/wire.h"
 #include "src/base/memory.h"
 #include "src/base/net.h"
+#include "src/record/recording.h"
 
 #include <errno.h>
 #include <string.h>
@@ -33,31 +34,55 @@ struct caller caller_dial(const char *address)
 	int socket = net_dial(&resolved);
 
 	wait_until(net_dial_result(socket) != EINPROGRESS);
-	return (struct caller){ channel_open(socket, CHANNEL_LINE_LIMIT), socket };
+	return (struct caller){ .channel = channel_open(socket, CHANNEL_LINE_LIMIT),
+				.socket = socket };
 }
 
-static bool try_to_link(const char *address, struct caller *caller)
+/* Ends when the socket is shut down. */
+static void *keep_alive(void *context)
+{
+	const char ping[] = "{\"type\":\"ping\"}\n";
+	struct pollfd link = channel_pollfd(context);
+
+	link.events = 0;
+	while (poll(&link, 1, VR_PING_NS / MILLISECOND_NS) == 0)
+		send(link.fd, ping, strlen(ping), MSG_NOSIGNAL);
+	return NULL;
+}
+
+static bool is_greeted(const char *address, struct caller *caller)
 {
 	*caller = caller_dial(address);
-	caller_say(*caller, HELLO "\n" RELAX(1));
-	bool linked = strstr(caller_hear(*caller), "'hello'") &&
-		      strstr(caller_hear(*caller), "'shown','seq':1");
+	caller_say(*caller, HELLO);
+	if (strstr(caller_hear(*caller), "'hello','version':1"))
+		return true;
+	caller_close(*caller);
+	return false;
+}
 
-	if (!linked)
-		caller_close(*caller);
-	return linked;
+struct caller caller_greet(const char *address)
+{
+	struct caller caller;
+
+	wait_until(is_greeted(address, &caller));
+	caller.pinging = pthread_create(&caller.pinger, NULL, keep_alive, caller.channel) == 0;
+	return caller;
 }
 
 struct caller caller_link(const char *address)
 {
-	struct caller caller;
+	struct caller caller = caller_greet(address);
 
-	wait_until(try_to_link(address, &caller));
+	caller_say(caller, RELAX(1));
+	assert_hears(caller, "{'type':'shown','seq':1}");
 	return caller;
 }
 
 void caller_close(struct caller caller)
 {
+	shutdown(caller.socket, SHUT_RDWR);
+	if (caller.pinging)
+		pthread_join(caller.pinger, NULL);
 	channel_close(caller.channel);
 }
 
@@ -70,23 +95,19 @@ void caller_say(struct caller caller, const char *line)
 
 const char *caller_hear(struct caller caller)
 {
-	const char *ping = "{'type':'ping'}", *line = ping;
+	int64_t give_up_ns = clock_now_ns() + PATIENCE_NS;
+	const char *line;
 
-	for (int64_t give_up_ns = clock_now_ns() + PATIENCE_NS; strcmp(line, ping) == 0;) {
+	do {
 		json_t *message;
-		enum channel_result result =
-			channel_await(caller.channel, clock_now_ns() + VR_PING_NS, &message);
+		enum channel_result result = channel_await(caller.channel, give_up_ns, &message);
 
 		if (result == CHANNEL_CLOSED)
 			return "";
-		ck_assert_msg(result <= CHANNEL_MESSAGE && clock_now_ns() < give_up_ns,
-			      "the host sent no message");
-		if (message)
-			line = swap(json_dumps(message, JSON_COMPACT), '"', '\'');
+		ck_assert_msg(message && clock_now_ns() < give_up_ns, "the host sent no message");
+		line = swap(json_dumps(message, JSON_COMPACT), '"', '\'');
 		json_decref(message);
-		if (strcmp(line, ping) == 0)
-			caller_say(caller, ping);
-	}
+	} while (strcmp(line, "{'type':'ping'}") == 0);
 	return line;
 }
 
@@ -115,17 +136,27 @@ void run_short_session(const char *address)
 	struct result result = process_wait(engine);
 
 	ck_assert_msg(result.status == 0, "status %d: %s", result.status, result.err);
-	run_ok("spiderlab export --study study --dry-runs --format csv --out tables");
 }
 
 double share_of_steps_shown(const char *shown)
 {
-	const char *spider = run_ok("tail -n +2 tables/steps.csv | cut -d, -f8-13");
-	double steps = 0, found = 0;
+	struct history history = { 0 };
+	struct error err;
+	struct recording *recording = recording_open("study/dry-runs/p1/attempt-1.sqlite", &err);
+	double found = 0;
 
-	for (; *spider; spider = strchr(spider, '\n') + 1, steps++)
-		found +=
-			strstr(shown, format("%.*s", (int)strcspn(spider, "\r\n"), spider)) != NULL;
-	ck_assert_double_ge(steps, 16);
-	return found / steps;
+	assert_ok(recording && recording_read_history(recording, &history, &err));
+	ck_assert_int_ge(history.steps.count, 16);
+	for (size_t i = 0; i < history.steps.count; i++) {
+		const struct step *step = &history.steps.items[i];
+		char digits[SPIDER_DIGITS_SIZE];
+
+		if (step->shown_ns != NEVER_NS &&
+		    strstr(shown, spider_to_digits(&paper_attributes, step->spider, digits)))
+			found++;
+	}
+	found /= (double)history.steps.count;
+	history_clear(&history);
+	recording_close(recording);
+	return found;
 }

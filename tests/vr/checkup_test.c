@@ -21,7 +21,7 @@ static void answer(struct channel *channel, const json_t *message, const struct 
 	int seq = (int)json_integer_value(json_object_get(message, "seq"));
 
 	if (message_is(message, "hello"))
-		caller_say((struct caller){ channel, channel_pollfd(channel).fd }, flaws->hello);
+		caller_say((struct caller){ .socket = channel_pollfd(channel).fd }, flaws->hello);
 	if (seq == 1)
 		poll(NULL, 0, flaws->first_delay_ms);
 	if (message_is(message, "show"))

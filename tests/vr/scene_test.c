@@ -40,22 +40,12 @@ static struct browser *open_page(struct scene scene, const char *script)
 	return browser;
 }
 
-static bool try_to_expose(struct scene scene, struct caller *console)
-{
-	*console = caller_link(scene.address);
-	caller_say(*console, SPIDER(2));
-	bool shown = strstr(caller_hear(*console), "'shown','seq':2");
-
-	if (!shown)
-		caller_close(*console);
-	return shown;
-}
-
 static struct caller expose(struct scene scene, struct browser *browser)
 {
-	struct caller console;
+	struct caller console = caller_link(scene.address);
 
-	wait_until(try_to_expose(scene, &console));
+	caller_say(console, SPIDER(2));
+	assert_hears(console, "{'type':'shown','seq':2}");
 	ck_assert(browser_holds(browser, "page.drawn.spider?.largeness == 2"));
 	return console;
 }
@@ -179,10 +169,7 @@ START_TEST(page_fails_safe)
 	caller_close(console);
 	kill(scene.server.pid, SIGCONT);
 	wait_until(browser_holds(browser, "page.drawn.stopped && page.drawn.revision >= 0"));
-	console = caller_dial(scene.address);
-	caller_say(console, HELLO);
-	assert_hears(console, "'attributes':['locomotion',");
-	assert_stops(browser, console);
+	assert_stops(browser, caller_greet(scene.address));
 
 	console = expose(scene, browser);
 	browser_call(browser, "Page.close", "{}");
@@ -230,7 +217,7 @@ START_TEST(page_serves_a_whole_session)
 		browser,
 		"var shown = [], { Room } = await import('./room.js'), { advance } = Room.prototype;"
 		"Room.prototype.advance = function (spider, ...rest) {"
-		"  shown.push(Object.values(spider).join());"
+		"  shown.push(Object.values(spider).join(''));"
 		"  advance.call(this, spider, ...rest);"
 		"}");
 	run_short_session(scene.address);
