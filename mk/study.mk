@@ -42,12 +42,15 @@ spiderlab_SOURCES += \
 	src/cli/status.c \
 	src/cli/status.h \
 	src/cli/withdraw.c \
-	src/cli/screen.c
+	src/cli/screen.c \
+	src/cli/home.c
 
 SUITES += \
 	tests/study/commands_test \
+	tests/study/home_test \
 	tests/study/ledger_test \
-	tests/study/quality_test
+	tests/study/quality_test \
+	tests/study/release_test
 
 EXTRA_DIST += \
 	tests/bench/study.sh \

@@ -1,3 +1,4 @@
+#include "src/record/recording.h"
 #include "src/study/study.h"
 #include "tests/support/process.h"
 
@@ -225,13 +226,22 @@ START_TEST(a_blind_study_names_no_order)
 }
 END_TEST
 
+static bool has_started(const char *path)
+{
+	struct recording *recording = recording_open(path, &err);
+	bool started = recording && recording->started;
+
+	recording_close(recording);
+	return started;
+}
+
 START_TEST(a_killed_run_is_found_by_the_next_command)
 {
 	make_study();
 	pretend_session("A", OUTCOME_COMPLETE);
 	struct process engine = process_start("spiderlab run A --sensor sim --dry-run --headless");
 
-	wait_until(strstr(run("spiderlab ctl status --json").out, "\"running\""));
+	wait_until(has_started("dry-runs/A/attempt-2.sqlite"));
 	assert_contains(run_ok("spiderlab status"), "A is in a dry run now");
 	run_fails("spiderlab withdraw A --yes", 1, "A is in a session now");
 	process_kill(engine, SIGKILL);
