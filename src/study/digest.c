@@ -87,7 +87,8 @@ static void read_recording(const struct study *study, const struct attempt *atte
 	    quality_assess(recording, &history, &quality, &ignored) &&
 	    form_rows_read(&rows, recording, study->folder, &ignored)) {
 		digest->state = DIGEST_KNOWN;
-		digest->open_forms = quality.open_forms;
+		digest->fresh = true;
+digest->open_forms = quality.open_forms;
 		digest->deviations = quality.deviations + quality.overrides;
 		digest->administrations = count_administrations(&rows);
 	}
@@ -111,28 +112,34 @@ static void remember(struct study *study, const struct attempt *attempt,
 	free(administrations);
 }
 
+static void remember_all(struct study *study, const struct roster *roster, const struct digest *digests)
+{
+	struct error ignored;
+
+	database_execute(study->ledger, "BEGIN", &ignored);
+	for (size_t i = 0; i < roster->attempts.count; i++)
+		if (digests[i].fresh)
+			remember(study, &roster->attempts.items[i], &digests[i]);
+	ledger_end(study, true, &ignored);
+}
+
 bool digests_refresh(struct study *study, const struct roster *roster, struct digest *digests,
 		     int64_t deadline_ns)
 {
-	ARRAY(size_t) read = { 0 };
-	struct error ignored;
+	bool any = false;
 
-	for (size_t i = 0;
-	     i < roster->attempts.count && (!read.count || clock_now_ns() < deadline_ns); i++) {
-		if (digests[i].state == DIGEST_STALE) {
-			read_recording(study, &roster->attempts.items[i], &digests[i]);
-			ARRAY_PUSH(read, i);
-		}
+	for (size_t i = 0; i < roster->attempts.count; i++) {
+		if (digests[i].state != DIGEST_STALE)
+			continue;
+		if (any && clock_now_ns() >= deadline_ns)
+			return true;
+		read_recording(study, &roster->attempts.items[i], &digests[i]);
+		any = true;
 	}
-	/* Only now, so that a session which is starting never waits for the reading. */
-	database_execute(study->ledger, "BEGIN", &ignored);
-	for (size_t i = 0; i < read.count; i++)
-		if (digests[read.items[i]].state == DIGEST_KNOWN)
-			remember(study, &roster->attempts.items[read.items[i]],
-				 &digests[read.items[i]]);
-	ledger_end(study, true, &ignored);
-	free(read.items);
-	return read.count;
+	/* One commit at the end, so that neither a key nor a starting session waits for many. */
+	if (any)
+		remember_all(study, roster, digests);
+	return any;
 }
 
 void digests_free(struct digest *digests, size_t count)

@@ -15,7 +15,8 @@ struct digest {
 		DIGEST_KNOWN,
 		DIGEST_UNREADABLE
 	} state;
-	int open_forms;
+	bool fresh; /* from the recording, not the ledger */
+int open_forms;
 	int deviations;		 /* with preflight overrides */
 	json_t *administrations; /* a count for each instrument */
 	char stamp[96];		 /* the file's size and time */

@@ -22,6 +22,7 @@ home = subprocess.Popen(["spiderlab", "--study", sys.argv[1]], stdin=theirs, std
                         env={**os.environ, "TERM": "xterm"})
 os.close(theirs)
 first = milliseconds_until(b"Quit", start)
+time.sleep(0.05)  # so that the key meets any reading that is under way
 start = time.perf_counter()
 os.write(ours, b"?")
 print(first, milliseconds_until(b"Enrol a new", start))
