@@ -88,7 +88,7 @@ static void read_recording(const struct study *study, const struct attempt *atte
 	    form_rows_read(&rows, recording, study->folder, &ignored)) {
 		digest->state = DIGEST_KNOWN;
 		digest->fresh = true;
-digest->open_forms = quality.open_forms;
+		digest->open_forms = quality.open_forms;
 		digest->deviations = quality.deviations + quality.overrides;
 		digest->administrations = count_administrations(&rows);
 	}
@@ -112,7 +112,8 @@ static void remember(struct study *study, const struct attempt *attempt,
 	free(administrations);
 }
 
-static void remember_all(struct study *study, const struct roster *roster, const struct digest *digests)
+static void remember_all(struct study *study, const struct roster *roster,
+			 const struct digest *digests)
 {
 	struct error ignored;
 

@@ -16,7 +16,7 @@ struct digest {
 		DIGEST_UNREADABLE
 	} state;
 	bool fresh; /* from the recording, not the ledger */
-int open_forms;
+	int open_forms;
 	int deviations;		 /* with preflight overrides */
 	json_t *administrations; /* a count for each instrument */
 	char stamp[96];		 /* the file's size and time */

@@ -44,9 +44,10 @@ START_TEST(format_1_draws_the_orders_that_its_seed_promised)
 		run_ok(format(
 			"spiderlab run P0%d --sensor sim --dry-run --headless --speed max --seed 1",
 			i));
+	/* The second letter of each first condition. */
 	ck_assert_str_eq(
 		run_ok("sh -c \"spiderlab status | grep -o 'complete  [a-z]*' | cut -c 12 | tr -d '\\n'\""),
-		"DRAWS");
+		"ululullu");
 }
 END_TEST
 
