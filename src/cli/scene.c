@@ -24,10 +24,29 @@ static char *find_server(void)
 	return xstrdup(PKGLIBEXECDIR "/" SERVER);
 }
 
+/* A hello lists only names, so preflight cannot tell that an attribute has too many values. */
+static bool can_show(const struct protocol *protocol)
+{
+	for (int i = 0; i < protocol->attributes.count; i++) {
+		const struct attribute *wanted = &protocol->attributes.items[i];
+		int at = attributes_find(&paper_attributes, wanted->name);
+
+		if (at < 0 || wanted->value_count > paper_attributes.items[at].value_count)
+			return false;
+	}
+	return strcmp(protocol->stimulus, "spider") == 0;
+}
+
 static bool become_server(const struct arguments *args, const struct hosting *hosting,
 			  struct error *err)
 {
 	const char *page = arguments_text(args, "page"), *three = arguments_text(args, "three");
+
+	if (hosting->protocol && !can_show(hosting->protocol))
+		return reject(
+			err,
+			"%s needs more than the paper's spider, which is all that the scene has; use a host of your own",
+			hosting->protocol->file->path);
 	char *server = find_server();
 
 	setenv(SCENE_TOKEN_VARIABLE, hosting->token, true);

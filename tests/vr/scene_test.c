@@ -108,6 +108,15 @@ START_TEST(serves_only_its_own_files_to_its_own_page)
 	run_fails("spiderlab scene --three absent.js", 1, "install libjs-three");
 }
 
+START_TEST(refuses_a_study_that_it_cannot_show)
+{
+	run_ok("spiderlab init study");
+	host_address(process_start(
+		"spiderlab scene --study study --listen 127.0.0.1:0 --page 127.0.0.1:0"));
+	run_ok(format("spiderlab init other --protocol %s", source_path("protocols/heights.cfg")));
+	run_fails("spiderlab scene --study other", 2, "more than the paper's spider");
+}
+
 START_TEST(spider_walks_on_its_feet_and_each_attribute_shows)
 {
 	struct browser *browser = browser_open(480, 270);
@@ -228,6 +237,6 @@ START_TEST(page_serves_a_whole_session)
 	browser_close(browser);
 }
 
-TEST_SUITE("scene", serves_only_its_own_files_to_its_own_page,
+TEST_SUITE("scene", serves_only_its_own_files_to_its_own_page, refuses_a_study_that_it_cannot_show,
 	   spider_walks_on_its_feet_and_each_attribute_shows, page_fails_safe,
 	   headset_frames_and_visibility_count_and_not_the_documents, page_serves_a_whole_session)
