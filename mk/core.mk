@@ -106,6 +106,7 @@ libsupport_a_SOURCES += \
 tests/support/suite.$(OBJEXT): AM_CPPFLAGS += -DBUILD_FOLDER='"$(abs_builddir)"' \
 	-DSOURCE_FOLDER='"$(abs_srcdir)"'
 SUITES += tests/base/text_test
+SUITES += tests/protocol/manual_test
 SUITES += tests/protocol/protocol_test
 SUITES += tests/session/guard_test
 SUITES += tests/session/safety_test
@@ -139,3 +140,5 @@ check_PROGRAMS += tests/bench/timing
 EXTRA_DIST += tests/bench/timing.sh tests/fuzz/leaks.supp
 completiondir = $(datadir)/bash-completion/completions
 dist_completion_DATA = share/completion/spiderlab
+dist_man5_MANS = share/man/spiderlab-protocol.5
+dist_man1_MANS = share/man/spiderlab.1

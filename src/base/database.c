@@ -3,19 +3,21 @@
 #include "src/base/clock.h"
 #include "src/base/memory.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <string.h>
 
 #define BUSY_TIMEOUT_MS 10000
 
+/* "disk I/O error" names no mend. SQLite keeps the cause, but not for a commit, where errno has it.
+ */
 bool database_fail(sqlite3 *db, struct error *err)
 {
-	int cause = sqlite3_errcode(db) == SQLITE_IOERR || sqlite3_errcode(db) == SQLITE_CANTOPEN
-			    ? sqlite3_system_errno(db)
-			    : 0;
+	int cause = sqlite3_system_errno(db) ? sqlite3_system_errno(db) : errno;
+	bool vague = sqlite3_errcode(db) == SQLITE_IOERR || sqlite3_errcode(db) == SQLITE_CANTOPEN;
 
 	return fail(err, "%s: %s", sqlite3_db_filename(db, "main"),
-		    cause ? strerror(cause) : sqlite3_errmsg(db));
+		    vague && cause ? strerror(cause) : sqlite3_errmsg(db));
 }
 
 bool database_execute(sqlite3 *db, const char *statements, struct error *err)

@@ -9,6 +9,7 @@
 
 #include <errno.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -150,6 +151,8 @@ static bool run_demo(const struct arguments *args, struct error *err)
 	if (!mkdtemp(folder))
 		return fail(err, "cannot make %s: %s; set TMPDIR to a writable folder", folder,
 			    strerror(errno));
+	/* The console still hears of a hang-up, and the folder is then removed. */
+	signal(SIGHUP, SIG_IGN);
 	bool ok = study_create(folder, arguments_text(args, "protocol"), options.seed, err) &&
 		  run_with_console(&options, err);
 

@@ -191,6 +191,19 @@ bool client_receive(struct client *client)
 	return !client->gone;
 }
 
+/* A start that is asked for as the screen appears should not fail for the sake of a moment. */
+static void await_devices(struct client *client)
+{
+	const struct status *status = &client->view.status;
+	int64_t give_up_ns = clock_now_ns() + SECOND_NS;
+
+	while (client_receive(client) && status->state == STATE_PREFLIGHT &&
+	       clock_now_ns() < give_up_ns &&
+	       (status->checks[CHECK_SIGNAL] != CHECK_PASSED ||
+		status->checks[CHECK_HOST] != CHECK_PASSED))
+		poll((struct pollfd[]){ client_pollfd(client) }, 1, 100);
+}
+
 bool client_request(struct client *client, const struct input *input, struct error *refusal)
 {
 	json_t *request =
@@ -199,6 +212,8 @@ bool client_request(struct client *client, const struct input *input, struct err
 
 	if (!request)
 		return reject(refusal, "That text is not UTF-8.");
+	if (input->kind == INPUT_START)
+		await_devices(client);
 	channel_send(client->channel, request);
 	json_t *reply = await(client, "reply", refusal);
 

@@ -106,8 +106,10 @@ static void on_sensor_notice(void *context, enum sensor_notice notice, const cha
 
 	engine_log(engine, notice == SENSOR_GAP ? EVENT_GAP : EVENT_SENSOR, detail);
 	engine->sensor_ended |= notice == SENSOR_ENDED;
-	if (notice != SENSOR_GAP && notice != SENSOR_GARBAGE)
-		device_health_set(&engine->view.health.sensor, notice == SENSOR_CONNECTED, detail);
+	if (notice == SENSOR_GAP || notice == SENSOR_GARBAGE)
+		return;
+	device_health_set(&engine->view.health.sensor, notice == SENSOR_CONNECTED, detail);
+	engine->sensor_changed = true;
 }
 
 /* Once the session is over the electrodes come off, and the port is let go. */
@@ -124,6 +126,10 @@ void devices_drain_sensor(struct engine *engine)
 		     &(struct sensor_sink){ engine, on_sample, on_sensor_notice });
 	if (blocker_flush(&engine->blocker, over ? NEVER_NS : settled_ns, &block))
 		take_block(engine, &block);
+	/* After the blocks, which may come on the stroke of a tick that this would set off. */
+	if (engine->sensor_changed)
+		engine_tell(engine, INPUT_SENSOR, engine->view.health.sensor.good, NULL);
+	engine->sensor_changed = false;
 	if (over)
 		close_sensor(engine);
 }

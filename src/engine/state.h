@@ -29,7 +29,7 @@ struct engine {
 	struct programs programs;
 
 	struct sensor *sensor;
-	bool sensor_simulated, sensor_ended;
+	bool sensor_simulated, sensor_changed, sensor_ended;
 	struct blocker blocker;
 	struct participant *participant; /* only with a simulated sensor */
 	struct link *link;		 /* NULL with a simulated host */

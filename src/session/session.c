@@ -15,6 +15,7 @@ const char *const input_names[] = { [INPUT_BLOCK] = "block",
 				    [INPUT_PARTICIPANT_STOP] = "participant-stop",
 				    [INPUT_WATCHED] = "watched",
 				    [INPUT_DISK] = "disk",
+				    [INPUT_SENSOR] = "sensor",
 				    [INPUT_CHECKED] = "checked",
 				    [INPUT_WISH] = "wish",
 				    [INPUT_SHUTDOWN] = "shutdown",
@@ -204,6 +205,9 @@ static void take_report(struct session *s, const struct input *input)
 		break;
 	case INPUT_DISK:
 		guard_set_disk(s, input->value, input->text);
+		break;
+	case INPUT_SENSOR:
+		s->sensor_lost = !input->value;
 		break;
 	case INPUT_CHECKED:
 		if (input->value >= 0 && input->value < CHECK_COUNT)

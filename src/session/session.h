@@ -44,6 +44,7 @@ enum input_kind {
 	INPUT_PARTICIPANT_STOP,
 	INPUT_WATCHED,	/* value: whether a console is live; true at first */
 	INPUT_DISK,	/* value: whether the recording is being written; text: why not */
+	INPUT_SENSOR,	/* value: whether its port is there, which is known before its silence is */
 	INPUT_CHECKED,	/* value: an enum check that passed outside the session */
 	INPUT_WISH,	/* text: the digits of the spider that a lab's program asks for */
 	INPUT_SHUTDOWN, /* the engine is about to go */

@@ -24,7 +24,7 @@ struct session {
 	struct tracker *tracker;
 	int64_t now_ns, next_tick_ns, origin_ns;
 
-	bool host_up, host_ready, watched, disk_good;
+	bool host_up, host_ready, watched, disk_good, sensor_lost;
 	struct show show; /* the last one sent */
 	int64_t sent_ns[RECENT_SHOWS];
 	struct spider confirmed_spider; /* the mildest once a relax is confirmed */

@@ -142,7 +142,9 @@ static const char *objection(const struct session *s, struct spider next)
 		return "held: more than one change was asked for";
 	if (is_barred(s, next))
 		return "held: that spider caused a stop";
-	if (!window_is_good(s) && spider_distance(mildest, next) > spider_distance(mildest, shown))
+	/* The automatic stop is blind while the signal is, however good the window was. */
+	if ((!window_is_good(s) || !signal_is_good(s) || s->sensor_lost) &&
+	    spider_distance(mildest, next) > spider_distance(mildest, shown))
 		return "held: no step up on a bad signal";
 	return NULL;
 }

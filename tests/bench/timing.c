@@ -162,8 +162,8 @@ END_TEST
 /* Lateness counts from the moment before start was asked for, so it errs on the high side. */
 START_TEST(step_commands)
 {
-	int seconds = getenv("SECONDS_OF_STEPS") ? (int)strtol(getenv("SECONDS_OF_STEPS"), NULL, 10)
-						 : 800;
+	const char *asked = getenv("SECONDS_OF_STEPS");
+	int seconds = asked ? (int)strtol(asked, NULL, 10) : 800;
 	int steps = 2 * seconds, tenth = steps / 10;
 	double *late_ns = xcalloc(steps, sizeof *late_ns),
 	       *bare_ns = xcalloc(steps, sizeof *bare_ns), early_mib = 0;

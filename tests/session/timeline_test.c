@@ -83,6 +83,27 @@ START_TEST(a_bad_window_holds_the_spider)
 }
 END_TEST
 
+START_TEST(no_step_up_while_the_signal_is_bad_or_the_port_is_gone)
+{
+	struct rig *rig = started(ONE_BLOCK);
+
+	rig_wait(rig, 39);
+	rig->flags = SAMPLE_OPEN;
+	rig_wait(rig, 1);
+	rig->flags = 0;
+	rig_wait(rig, 19.5);
+	rig_try(rig, INPUT_SENSOR, false, NULL);
+	rig_wait(rig, 0.5);
+	ck_assert(rig_step(rig, 1)->result == STEP_MEASURED &&
+		  rig_step(rig, 2)->result == STEP_MEASURED);
+	ck_assert(spider_equal(rig->show.spider, mildest));
+	rig_try(rig, INPUT_SENSOR, true, NULL);
+	rig_wait(rig, 20);
+	ck_assert(!spider_equal(rig->show.spider, mildest));
+	rig_free(rig);
+}
+END_TEST
+
 START_TEST(a_pause_returns_the_same_spider_for_a_whole_step)
 {
 	struct rig *rig = started(ONE_BLOCK);
@@ -306,9 +327,9 @@ START_TEST(notes_are_timed_at_their_first_key_and_stay_text)
 END_TEST
 
 TEST_SUITE("timeline", the_whole_paper_protocol_keeps_its_times, only_the_last_15_s_of_a_step_count,
-	   a_bad_window_holds_the_spider, a_pause_returns_the_same_spider_for_a_whole_step,
-	   repeat_begins_the_block_again, the_last_relax_can_be_left_and_a_block_cannot,
-	   a_dropout_does_not_become_the_floor,
+	   a_bad_window_holds_the_spider, no_step_up_while_the_signal_is_bad_or_the_port_is_gone,
+	   a_pause_returns_the_same_spider_for_a_whole_step, repeat_begins_the_block_again,
+	   the_last_relax_can_be_left_and_a_block_cannot, a_dropout_does_not_become_the_floor,
 	   a_poor_baseline_keeps_the_spider_away_until_repeated,
 	   a_floor_near_the_ceiling_needs_a_new_ceiling, a_new_baseline_returns_to_the_halted_block,
 	   calibration_ends_at_its_rating_and_sets_the_ceiling,
