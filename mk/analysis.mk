@@ -40,8 +40,15 @@ spiderlab_SOURCES += \
 	src/cli/export.c \
 	src/cli/report.c \
 	src/cli/source_options.c src/cli/source_options.h
+
+libsupport_a_SOURCES += tests/analysis/made.c tests/analysis/made.h
 SUITES += \
-	tests/analysis/stats_test
+	tests/analysis/analyze_test \
+	tests/analysis/stats_test \
+	tests/export/export_test \
+	tests/report/report_test
+REAL_SUITES += tests/analysis/published_real
+EXTRA_DIST += tests/bench/analysis.sh tests/fuzz/study_tables tests/fuzz/study_tables.c
 
 reportdir = $(pkgdatadir)/report
 dist_report_DATA = share/report/report.css

@@ -56,22 +56,30 @@ static int count_exposed(const struct cohort *cohort, const char *condition)
 	return people;
 }
 
+static json_t *describe_stops(const struct cohort *cohort, const char *condition, json_t *exposed)
+{
+	json_t *row = json_pack("{ss so? si}", "condition", condition, "n", exposed, "stopped",
+				count_stopped(cohort, condition, CAUSE_NONE));
+
+	for (size_t i = 0; i < COUNT_OF(stop_causes); i++)
+		json_object_set_new(row, cause_names[stop_causes[i]],
+				    json_integer(count_stopped(cohort, condition, stop_causes[i])));
+	return row;
+}
+
 static json_t *list_stops(const struct cohort *cohort)
 {
 	json_t *rows = json_array();
 
 	for (int i = 0; cohort->protocol && i < cohort->condition_count; i++) {
 		const char *condition = cohort->conditions[i];
-		json_t *row = json_pack("{ss si si}", "condition", condition, "n",
-					count_exposed(cohort, condition), "stopped",
-					count_stopped(cohort, condition, CAUSE_NONE));
 
-		for (size_t j = 0; j < COUNT_OF(stop_causes); j++)
-			json_object_set_new(
-				row, cause_names[stop_causes[j]],
-				json_integer(count_stopped(cohort, condition, stop_causes[j])));
-		json_array_append_new(rows, row);
+		json_array_append_new(
+			rows, describe_stops(cohort, condition,
+					     json_integer(count_exposed(cohort, condition))));
 	}
+	if (count_stopped(cohort, "calibration", CAUSE_NONE) > 0)
+		json_array_append_new(rows, describe_stops(cohort, "calibration", NULL));
 	return rows;
 }
 
@@ -152,6 +160,11 @@ static json_t *list_notes(const struct cohort *cohort)
 			notes, json_sprintf("SCL is the post hoc level: 0 at each person's lowest "
 					    "valid EDA and %g at their highest.",
 					    cohort->protocol->scale.post_hoc_top));
+	if (cohort->between_people)
+		json_array_append_new(
+			notes,
+			json_string(
+				"Each person met one condition, so conditions are compared by Welch's t-test, and there is no order to test."));
 	if (*cohort->unread_columns)
 		json_array_append_new(notes, json_sprintf("These columns are not named "
 							  "ID_METHOD_TARGET and were not read: %s.",

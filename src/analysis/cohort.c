@@ -258,6 +258,9 @@ struct cohort *cohort_load(const struct source *source, struct error *err)
 	}
 	qsort(cohort->members.items, cohort->members.count, sizeof(struct member), compare_members);
 	list_cells(cohort);
+	cohort->between_people = cohort->condition_count > 1;
+	for (size_t i = 0; i < cohort->members.count; i++)
+		cohort->between_people &= !strchr(cohort->members.items[i].order, ',');
 	return cohort;
 }
 

@@ -136,6 +136,7 @@ struct cohort {
 
 	int condition_count;
 	char conditions[MAX_CONDITIONS][NAME_SIZE];
+	bool between_people;	     /* there are several conditions, and nobody was to meet two */
 	int low_target, high_target; /* of the timeline */
 	ARRAY(struct cell) cells;    /* planned or seen, by condition and then target */
 

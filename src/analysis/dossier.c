@@ -42,6 +42,24 @@ void dossier_close(struct dossier *dossier)
 	recording_close(dossier->recording);
 }
 
+bool roster_cancel_unstarted(struct roster *roster, struct error *err)
+{
+	for (size_t i = 0; i < roster->attempts.count; i++) {
+		struct attempt *attempt = &roster->attempts.items[i];
+		struct recording *recording = NULL;
+
+		if (attempt->outcome != OUTCOME_INTERRUPTED)
+			continue;
+		if (file_exists(attempt->recording_path) &&
+		    !(recording = recording_open(attempt->recording_path, err)))
+			return false;
+		if (!recording || !recording->started)
+			attempt->outcome = OUTCOME_CANCELLED;
+		recording_close(recording);
+	}
+	return true;
+}
+
 bool screening_rows_read(struct form_rows *rows, const struct study *study, const char *id,
 			 struct error *err)
 {

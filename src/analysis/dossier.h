@@ -25,6 +25,9 @@ static inline bool event_is_departure(const struct event *event)
 	       event->kind == EVENT_DEVIATION || event->kind == EVENT_OVERRIDE;
 }
 
+/* Treats a crash in preflight as a cancelled attempt, so that it hides no earlier one. */
+bool roster_cancel_unstarted(struct roster *roster, struct error *err);
+
 /* Appends the person's screening answers, if they have any. */
 bool screening_rows_read(struct form_rows *rows, const struct study *study, const char *id,
 			 struct error *err);

@@ -55,6 +55,12 @@ json_t *row_from_test(const struct test *test)
 	return row;
 }
 
+struct test findings_compare_conditions(const struct findings *findings, enum tail tail)
+{
+	return (findings->cohort->between_people ? stats_welch_t : stats_paired_t)(
+		findings->a, findings->b, findings->members.count, tail);
+}
+
 json_t *findings_add_test(struct findings *findings, struct topic topic, struct test test,
 			  const char *contrast, ...)
 {

@@ -24,6 +24,9 @@ json_t *row_with_summary(json_t *row, const double *values, size_t count);
 void row_set_number(json_t *row, const char *key, double number);
 json_t *row_from_test(const struct test *test);
 
+/* Of `a` against `b` under two conditions: paired, unless each person met only one. */
+struct test findings_compare_conditions(const struct findings *findings, enum tail tail);
+
 /* The format says in a few words what is compared. */
 json_t *findings_add_test(struct findings *findings, struct topic topic, struct test test,
 			  const char *contrast, ...) PRINTF_LIKE(4);

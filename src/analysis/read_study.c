@@ -14,47 +14,69 @@ static void omit(struct cohort *cohort, const struct attempt *attempt, const cha
 				     .why = why };
 
 	TEXT_SET(omission.id, "%s", attempt->participant);
-	if (attempt->recorded)
-		omission.recording_path = xstrdup(attempt->recording_path);
+	omission.recording_path = xstrdup(attempt->recording_path);
 	ARRAY_PUSH(cohort->omissions, omission);
 }
 
-static bool add_member(struct reader *reader, const struct attempt *attempt, struct error *err)
+/* A screening can be keyed in as a total alone, which only the ledger holds. */
+static void add_screening_total(const struct reader *reader, struct member *member)
 {
-	struct member member = { .order = xstrdup(attempt->order_text),
-				 .recording_path = xstrdup(attempt->recording_path),
+	for (size_t i = 0; i < reader->roster.people.count; i++) {
+		const struct person *person = &reader->roster.people.items[i];
+
+		if (strcmp(person->id, member->id) == 0 &&
+		    person->fsq_lowest == person->fsq_highest)
+			reduce_screening_total(member, reader->study->screening.coding,
+					       person->fsq_lowest);
+	}
+}
+
+static bool fill_member(const struct reader *reader, struct member *member, struct dossier *dossier,
+			struct error *err)
+{
+	const struct recording *recording = dossier->recording;
+	bool real = !reader->cohort->dry_run;
+	char order[ORDER_TEXT_SIZE];
+
+	member->order =
+		xstrdup(order_to_text(recording->protocol, &recording->identity.order, order));
+	member->protocol = protocols_keep(&reader->cohort->protocols, recording->protocol, err);
+	if (!member->protocol || !reduce_signals(member, dossier, err) ||
+	    (real && !screening_rows_read(&dossier->forms, reader->study, member->id, err)))
+		return false;
+	reduce_forms(member, &dossier->forms);
+	if (real)
+		add_screening_total(reader, member);
+	return true;
+}
+
+static bool add_member(const struct reader *reader, const struct attempt *attempt,
+		       struct error *err)
+{
+	struct member member = { .recording_path = xstrdup(attempt->recording_path),
 				 .attempt = attempt->number,
 				 .outcome = attempt->outcome };
 	struct dossier dossier;
-	bool ok = dossier_open(&dossier, attempt->recording_path, reader->study->folder, err) &&
-		  (attempt->dry_run ||
-		   screening_rows_read(&dossier.forms, reader->study, attempt->participant, err));
 
 	TEXT_SET(member.id, "%s", attempt->participant);
-	if (ok)
-		member.protocol = protocols_keep(&reader->cohort->protocols,
-						 dossier.recording->protocol, err);
-	ok = member.protocol && reduce_signals(&member, &dossier, err);
-	if (ok)
-		reduce_forms(&member, &dossier.forms);
+
+	bool ok = dossier_open(&dossier, attempt->recording_path, reader->study->folder, err) &&
+		  fill_member(reader, &member, &dossier, err);
 	ARRAY_PUSH(reader->cohort->members, member);
 	dossier_close(&dossier);
 	return ok;
 }
 
-static bool take_attempt(struct reader *reader, const struct attempt *attempt, struct error *err)
+static bool take_attempt(const struct reader *reader, const struct attempt *attempt,
+			 struct error *err)
 {
 	const struct attempt *deciding =
 		roster_deciding_attempt(&reader->roster, attempt->participant, attempt->dry_run);
 
-	if (!attempt->recorded)
-		omit(reader->cohort, attempt, "it left no recording");
-	else if (attempt != deciding)
-		omit(reader->cohort, attempt,
-		     attempt > deciding ? "an earlier attempt is usable"
-					: "a later attempt replaces it");
-	else
+	if (attempt == deciding)
 		return add_member(reader, attempt, err);
+	omit(reader->cohort, attempt,
+	     attempt > deciding ? "an earlier attempt is usable" : "a later attempt replaces it");
 	return true;
 }
 
@@ -135,7 +157,8 @@ static bool settle_design(struct cohort *cohort, struct error *err)
 bool cohort_read_study(struct cohort *cohort, const struct source *source, struct error *err)
 {
 	struct reader reader = { .cohort = cohort, .study = study_open(source->study_folder, err) };
-	bool ok = reader.study && roster_read(reader.study, &reader.roster, err);
+	bool ok = reader.study && roster_read(reader.study, &reader.roster, err) &&
+		  roster_cancel_unstarted(&reader.roster, err);
 
 	cohort->dry_run = source->dry_runs;
 	for (size_t i = 0; ok && i < reader.roster.attempts.count; i++) {

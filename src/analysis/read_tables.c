@@ -102,7 +102,7 @@ static bool add_column(struct reader *reader, int index, struct error *err)
 	struct heading heading;
 
 	if (!parse_heading(name, &heading)) {
-		if (*name && index > 0)
+		if (*name)
 			note_unread(reader->cohort, name);
 		return true;
 	}

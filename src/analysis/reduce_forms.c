@@ -73,3 +73,15 @@ void reduce_forms(struct member *member, const struct form_rows *forms)
 			add_answer(member, row);
 	}
 }
+
+void reduce_screening_total(struct member *member, const char *coding, double total)
+{
+	const struct instrument fsq = { .coding = coding };
+	const struct row_key key = { "fsq", OCCASION_SCREENING, "", NO_BLOCK, &fsq };
+	struct reply reply = reply_new(REPLY_SCORE, &key, "fsq_total");
+
+	TEXT_SET(reply.label, "The FSQ total at screening");
+	reply.value = total;
+	if (!member_reply(member, &reply))
+		ARRAY_PUSH(member->replies, reply);
+}

@@ -44,10 +44,9 @@ static void compare_scores(struct findings *findings, const struct reply *first,
 	    strcmp(first->name, second->name) != 0 ||
 	    strcmp(first->occasion, second->occasion) != 0)
 		return;
-	findings_add_test(findings, topic,
-			  stats_paired_t(gather(findings, first, findings->a),
-					 gather(findings, second, findings->b),
-					 findings->members.count, TAIL_BOTH),
+	gather(findings, first, findings->a);
+	gather(findings, second, findings->b);
+	findings_add_test(findings, topic, findings_compare_conditions(findings, TAIL_BOTH),
 			  "%s: %s - %s", first->name, topic.condition, topic.versus);
 }
 

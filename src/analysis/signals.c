@@ -152,8 +152,10 @@ static void test_errors(struct findings *findings, struct topic topic, enum figu
 			topic.condition = cells[j].condition;
 			topic.versus = cells[i].condition;
 			topic.at = &cells[i];
+			gather(findings, cells[j], figure, findings->a);
+			gather(findings, cells[i], figure, findings->b);
 			findings_add_test(findings, topic,
-					  compare_cells(findings, cells[j], cells[i], figure),
+					  findings_compare_conditions(findings, TAIL_GREATER),
 					  "%s > %s at %d", topic.condition, topic.versus,
 					  cells[i].target);
 		}
@@ -187,7 +189,7 @@ static void test_order(struct findings *findings, const struct trace_kind *kind)
 		for (size_t i = 0; i < columns; i++)
 			values[row * columns + i] = member_figure(member, cells[i], kind->mean);
 	}
-	if (columns > 0)
+	if (columns > 0 && !cohort->between_people)
 		findings_add_test(findings, (struct topic){ .kind = "order", .signal = kind->name },
 				  stats_manova(values, groups, rows, columns), "%zu segment means",
 				  columns);

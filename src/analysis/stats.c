@@ -95,6 +95,28 @@ static double rounding_error(const double *a, const double *b, size_t count)
 	return ROUNDING * fmax(largest_size(a, count), largest_size(b, count));
 }
 
+/* From the estimate's value and its standard error. */
+static void test_set_t(struct test *test, double error, double df)
+{
+	bool both = test->tail == TAIL_BOTH;
+	double reach = error * gsl_cdf_tdist_Qinv(both ? ALPHA / 2 : ALPHA, df);
+
+	test->df = df;
+	test->statistic = test->estimate.value / error;
+	test_set_p(test, gsl_cdf_tdist_P(test->statistic, df),
+		   gsl_cdf_tdist_Q(test->statistic, df));
+	test->estimate.low = test->estimate.value - reach;
+	test->estimate.high = both ? test->estimate.value + reach : NAN;
+}
+
+static struct estimate standardise(const char *name, double d, double effective_n, double df)
+{
+	double root_n = sqrt(effective_n);
+	struct limits shift = limits_noncentral_t(d * root_n, df);
+
+	return (struct estimate){ name, d, shift.low / root_n, shift.high / root_n };
+}
+
 struct test stats_paired_t(const double *a, const double *b, size_t count, enum tail tail)
 {
 	struct summary gap = summarise_differences(a, b, count);
@@ -107,19 +129,29 @@ struct test stats_paired_t(const double *a, const double *b, size_t count, enum 
 	if (gap.sd <= rounding_error(a, b, count))
 		return test_refused(test, "the difference is the same for everyone");
 
-	double root_n = sqrt(gap.n), error = gap.sd / root_n;
-	test.df = gap.n - 1;
-	test.statistic = gap.mean / error;
-	test_set_p(&test, gsl_cdf_tdist_P(test.statistic, test.df),
-		   gsl_cdf_tdist_Q(test.statistic, test.df));
+	test_set_t(&test, gap.sd / sqrt(gap.n), gap.n - 1);
+	test.effect = standardise("dz", gap.mean / gap.sd, gap.n, test.df);
+	return test;
+}
 
-	double reach = error * gsl_cdf_tdist_Qinv(tail == TAIL_BOTH ? ALPHA / 2 : ALPHA, test.df);
-	test.estimate.low = gap.mean - reach;
-	test.estimate.high = tail == TAIL_BOTH ? gap.mean + reach : NAN;
+struct test stats_welch_t(const double *a, const double *b, size_t count, enum tail tail)
+{
+	struct summary x = stats_summary(a, count), y = stats_summary(b, count);
+	struct test test = test_new("Welch t", "t", tail, (size_t)x.n + y.n);
 
-	struct limits shift = limits_noncentral_t(test.statistic, test.df);
-	test.effect = (struct estimate){ "dz", gap.mean / gap.sd, shift.low / root_n,
-					 shift.high / root_n };
+	test.estimate = (struct estimate){ "difference in means", x.mean - y.mean, NAN, NAN };
+	if (x.n < 2 || y.n < 2)
+		return test_refused(test, "it needs two people under each condition");
+	if (fmax(x.sd, y.sd) <= rounding_error(a, b, count))
+		return test_refused(test, "nobody differs within either condition");
+
+	double of_x = x.sd * x.sd / x.n, of_y = y.sd * y.sd / y.n;
+	test_set_t(&test, sqrt(of_x + of_y),
+		   (of_x + of_y) * (of_x + of_y) /
+			   (of_x * of_x / (x.n - 1) + of_y * of_y / (y.n - 1)));
+	test.sd = sqrt((x.sd * x.sd * (x.n - 1) + y.sd * y.sd * (y.n - 1)) / (test.n - 2));
+	test.effect = standardise("d", test.estimate.value / test.sd, (double)x.n * y.n / test.n,
+				  test.n - 2);
 	return test;
 }
 

@@ -27,7 +27,7 @@ struct test {
 	int n;
 	double statistic, df, df_error;
 	double p, p_two_sided;
-	double sd;		  /* of paired differences */
+	double sd;		  /* of paired differences, or pooled */
 	struct estimate estimate; /* in the data's units; one-tailed, it has only a lower bound */
 	struct estimate effect;	  /* standardised; its interval always has two sides */
 };
@@ -38,6 +38,8 @@ double stats_quantile(const double *values, size_t count, double share);
 
 /* Of a - b, over the pairs that have both. The effect is Cohen's dz. */
 struct test stats_paired_t(const double *a, const double *b, size_t count, enum tail tail);
+/* For two groups of different people. The effect is Cohen's d, on the pooled SD. */
+struct test stats_welch_t(const double *a, const double *b, size_t count, enum tail tail);
 
 /*
  * Wilcoxon's test of a - b, with equal pairs dropped and tied ranks averaged. The statistic is Z

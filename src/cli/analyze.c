@@ -20,12 +20,24 @@ static void print_wrapped(const char *text)
 	}
 }
 
+static int count_characters(const char *text)
+{
+	int count = 0;
+
+	for (; *text; text++)
+		count += (*text & 0xc0) != 0x80;
+	return count;
+}
+
 static void print_row(const struct sheet *sheet, const struct sheet_row *row, const int *widths)
 {
 	for (int i = 0; i < row->count; i++) {
-		int left_width = i + 1 < row->count ? -widths[i] : 0;
+		int spare = widths[i] - count_characters(row->cells[i]);
 
-		printf("  %*s", sheet->is_text[i] ? left_width : widths[i], row->cells[i]);
+		if (sheet->is_text[i])
+			printf("  %s%*s", row->cells[i], i + 1 < row->count ? spare : 0, "");
+		else
+			printf("  %*s%s", spare, "", row->cells[i]);
 	}
 	if (row->remark)
 		printf("  not computed: %s", row->remark);
@@ -37,15 +49,36 @@ static void print_sheet(const struct sheet *sheet)
 	int widths[MAX_SHEET_COLUMNS] = { 0 };
 
 	for (int i = 0; i < sheet->headings.count; i++) {
-		widths[i] = (int)strlen(sheet->headings.cells[i]);
+		widths[i] = count_characters(sheet->headings.cells[i]);
 		for (size_t j = 0; j < sheet->rows.count; j++)
-			widths[i] = MAX(widths[i], (int)strlen(sheet->rows.items[j].cells[i]));
+			widths[i] = MAX(widths[i], count_characters(sheet->rows.items[j].cells[i]));
 	}
 	printf("\n== %s\n", sheet->title);
 	print_wrapped(sheet->note);
 	print_row(sheet, &sheet->headings, widths);
 	for (size_t i = 0; i < sheet->rows.count; i++)
 		print_row(sheet, &sheet->rows.items[i], widths);
+}
+
+static void print_cluster_peaks(const json_t *clusters)
+{
+	if (json_array_size(clusters) > 0)
+		puts("\n== Mean peak level, by cluster of people (rows) and of stimuli (columns)");
+	for (size_t i = 0; i < json_array_size(clusters); i++) {
+		const json_t *peaks =
+			json_object_get(json_array_get(clusters, i), "peak_by_cluster");
+
+		printf("  %2zu", i + 1);
+		for (size_t j = 0; j < json_array_size(peaks); j++) {
+			const json_t *mean = json_object_get(json_array_get(peaks, j), "mean");
+
+			if (json_is_real(mean))
+				printf("  %5.2f", json_real_value(mean));
+			else
+				printf("  %5s", "-");
+		}
+		putchar('\n');
+	}
 }
 
 static void print_results(const char *heading, const json_t *results)
@@ -58,6 +91,7 @@ static void print_results(const char *heading, const json_t *results)
 		print_wrapped(json_string_value(json_array_get(notes, i)));
 	for (size_t i = 0; i < sheets.count; i++)
 		print_sheet(&sheets.items[i]);
+	print_cluster_peaks(json_object_get(results, "clusters"));
 	sheets_free(&sheets);
 }
 

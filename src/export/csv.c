@@ -52,7 +52,7 @@ static void write_sample(void *context, const struct sample *sample)
 	struct output *out = begin_row(context, FILE_SAMPLES);
 
 	put_time(out, "time_s", sample->time_ns, TIME_HELP ", and is negative in preflight");
-	put_exact(out, "raw", sample->raw, "In the device's units; sessions.csv has the formula");
+	put_raw(out, "raw", sample->raw, "In the device's units; sessions.csv has the formula");
 	put_number(out, "eda_us", sample->eda_us, "uS", "Skin conductance");
 	put_count(out, "flags", sample->flags,
 		  "A sum of 1 electrodes off, 2 converter saturated, 4 samples lost before it");

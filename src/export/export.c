@@ -53,7 +53,8 @@ static void list_attempts(struct job *job)
 	for (size_t i = 0; i < job->roster.attempts.count; i++) {
 		const struct attempt *attempt = &job->roster.attempts.items[i];
 
-		if (attempt->dry_run == job->options->dry_runs && attempt_has_data(attempt))
+		if (attempt->dry_run == job->options->dry_runs &&
+		    attempt->outcome != OUTCOME_CANCELLED)
 			ARRAY_PUSH(job->attempts, attempt);
 	}
 	if (job->attempts.count > 0)
@@ -73,7 +74,6 @@ static void add_attribute(struct job *job, const struct attribute *attribute)
 static bool survey(struct job *job, struct error *err)
 {
 	const struct source source = { job->study->folder, .dry_runs = job->options->dry_runs };
-	bool analysed = false;
 
 	for (size_t i = 0; i < job->attempts.count; i++) {
 		const struct attempt *attempt = job->attempts.items[i];
@@ -87,9 +87,8 @@ static bool survey(struct job *job, struct error *err)
 			return false;
 		for (int j = 0; j < kept->attributes.count; j++)
 			add_attribute(job, &kept->attributes.items[j]);
-		analysed |= job_analyses(job, attempt);
 	}
-	return !analysed || (job->cohort = cohort_load(&source, err));
+	return job->attempts.count == 0 || (job->cohort = cohort_load(&source, err));
 }
 
 static bool write_export(struct job *job, struct error *err)
@@ -108,7 +107,8 @@ bool export_study(const struct export_options *options, struct error *err)
 {
 	struct job job = { options, .study = study_open(options->study_folder, err) };
 	bool ok = job.study && roster_read(job.study, &job.roster, err) &&
-		  write_export(&job, err) && study_note_export(job.study, options->out, err);
+		  roster_cancel_unstarted(&job.roster, err) && write_export(&job, err) &&
+		  study_note_export(job.study, options->out, err);
 
 	if (options->sessions)
 		*options->sessions = job.attempts.count;

@@ -51,12 +51,21 @@ void put_number(struct output *out, const char *name, double number, const char 
 		table_write_number(&out->cells, number, DECIMALS);
 }
 
-void put_exact(struct output *out, const char *name, double number, const char *help)
+/* Fixed decimals print ten times as fast as the shortest exact digits. */
+void write_raw(struct table_writer *cells, double raw)
+{
+	if (fabs(raw) >= 0.01)
+		table_write_number(cells, raw, 9);
+	else
+		table_write_exact(cells, raw);
+}
+
+void put_raw(struct output *out, const char *name, double raw, const char *help)
 {
 	if (out->naming)
 		name_column(out, name, "", help);
 	else
-		table_write_exact(&out->cells, number);
+		write_raw(&out->cells, raw);
 }
 
 void put_count(struct output *out, const char *name, int64_t count, const char *help)

@@ -23,8 +23,11 @@ void output_close(struct output *out);
 void put_text(struct output *out, const char *name, const char *text, const char *help);
 void put_number(struct output *out, const char *name, double number, const char *units,
 		const char *help);
-void put_exact(struct output *out, const char *name, double number, const char *help);
+void put_raw(struct output *out, const char *name, double raw, const char *help);
 /* A negative one is missing. */
 void put_count(struct output *out, const char *name, int64_t count, const char *help);
 /* In seconds; NEVER_NS is missing. */
 void put_time(struct output *out, const char *name, int64_t time_ns, const char *help);
+
+/* A device's value in units of any size, to eight significant digits at least. */
+void write_raw(struct table_writer *cells, double raw);

@@ -1,6 +1,6 @@
 #include "src/export/physio.h"
 
-#include "src/table/writer.h"
+#include "src/export/output.h"
 
 /* How far a row's time may be from its sample's, where that is more than one sampling period. */
 #define TOLERANCE_S 0.05
@@ -82,7 +82,7 @@ struct grid {
 static void write_row(struct grid *grid, double eda_us, double raw)
 {
 	table_write_number(&grid->table, eda_us, DECIMALS);
-	table_write_exact(&grid->table, raw);
+	write_raw(&grid->table, raw);
 	table_end_row(&grid->table);
 	grid->rows++;
 }

@@ -60,9 +60,14 @@ static void draw_columns(struct plot plot, struct columns columns)
 	plot.height = HEIGHT;
 	plot.x = (struct range){ -0.4, (double)columns.count - 0.6 };
 	plot.y = (struct range){ 0, 0 };
-	for (size_t i = 0; i < columns.count; i++)
-		for (size_t j = 0; j < plot.page->cohort->members.count; j++)
+	for (size_t i = 0; i < columns.count; i++) {
+		size_t people = plot.page->cohort->members.count;
+		struct summary summary = stats_summary(items[i].values, people);
+
+		range_include(&plot.y, summary.mean + summary.sd);
+		for (size_t j = 0; j < people; j++)
 			range_include(&plot.y, items[i].values[j]);
+	}
 	plot_open(&plot);
 	plot_y_axis(&plot);
 	for (size_t first = 0, end = 0; first < columns.count; first = end) {

@@ -14,9 +14,10 @@
 #define MEAN(heading) FIGURE(heading, "{mean}| ({sd})")
 #define CONTRAST WORDS("Test", "{contrast}"), FIGURE("n", "{n}")
 #define INTERVAL FIGURE("95% CI", "{estimate_low}, {estimate_high}")
-#define VERDICT(statistic, effect)                          \
+#define VERDICT(statistic)                                  \
 	FIGURE("Statistic", statistic), FIGURE("p", "{p}"), \
-		FIGURE(effect, "{effect}| [{effect_low}, {effect_high}]")
+		FIGURE("Effect [95% CI]",                   \
+		       "{effect_name} = {effect}| [{effect_low}, {effect_high}]")
 #define MEDIAN FIGURE("Median [IQR]", "{median} [{q1}, {q3}]")
 #define QUESTION(heading, pattern) \
 	WORDS(heading, pattern), WORDS("Occasion", "{occasion}"), WORDS("Condition", "{condition}")
@@ -29,70 +30,53 @@ COLUMNS(stops, WORDS("Condition", "{condition}"), FIGURE("Exposed", "{n}"),
 	FIGURE("SUDs limit", "{suds_limit}"), FIGURE("Own stop", "{participant}"),
 	FIGURE("Operator", "{operator}"));
 COLUMNS(measures, CELL, MEAN("M (SD)"), FIGURE("MSE per second", "{mse_per_second}"),
-	FIGURE("MSE of mean", "{mse_of_mean}"), FIGURE("uS", "{scl_us}"),
+	FIGURE("MSE of mean", "{mse_of_mean}"), FIGURE("µS", "{scl_us}"),
 	FIGURE("Live level", "{live_level}"));
 COLUMNS(one_tailed, CONTRAST, FIGURE("M (SD)", "{estimate}| ({sd})"),
-	FIGURE("95% bound", "{estimate_low}"), VERDICT("t({df}) = {statistic}", "dz [95% CI]"));
+	FIGURE("95% bound", "{estimate_low}"), VERDICT("t({df}) = {statistic}"));
 COLUMNS(two_tailed, CONTRAST, FIGURE("M (SD)", "{estimate}| ({sd})"), INTERVAL,
-	VERDICT("t({df}) = {statistic}", "dz [95% CI]"));
+	VERDICT("t({df}) = {statistic}"));
 COLUMNS(higher, WORDS("Condition", "{condition}"), FIGURE("Higher", "{higher}"), FIGURE("n", "{n}"),
 	FIGURE("Median r", "{median_r}"));
-COLUMNS(shares, CONTRAST, FIGURE("Difference", "{estimate}"), INTERVAL,
-	VERDICT("z = {statistic}", "h [95% CI]"));
+COLUMNS(shares, CONTRAST, FIGURE("Difference", "{estimate}"), INTERVAL, VERDICT("z = {statistic}"));
 COLUMNS(manova, CONTRAST, FIGURE("Lambda", "{estimate}"),
-	VERDICT("F({df}, {df_error}) = {statistic}", "Eta squared [95% CI]"));
+	VERDICT("F({df}, {df_error}) = {statistic}"));
 COLUMNS(ranks, CONTRAST, FIGURE("Median shift", "{estimate}"), INTERVAL,
-	VERDICT("Z = {statistic}", "r"));
+	VERDICT("Z = {statistic}"));
 COLUMNS(scr, CELL, MEAN("Count, M (SD)"), FIGURE("A minute", "{scr_per_min}"),
-	FIGURE("Amplitude, uS", "{scr_amplitude_us}"),
-	FIGURE("Sum, uS/min", "{scr_sum_us_per_min}"));
+	FIGURE("Amplitude, µS", "{scr_amplitude_us}"),
+	FIGURE("Sum, µS/min", "{scr_sum_us_per_min}"));
 COLUMNS(scores, QUESTION("Score", "{name}"), FIGURE("n", "{n}"), MEAN("M (SD)"), MEDIAN);
 COLUMNS(ratings, QUESTION("Item", "{label}"), FIGURE("n", "{n}"), MEDIAN);
 COLUMNS(options, QUESTION("Item", "{label}"), WORDS("Answer", "{answer}"),
 	FIGURE("People", "{count} of {n}"));
 COLUMNS(blocks, CONTRAST, FIGURE("Same", "{same}"), FIGURE("Share", "{estimate}"), INTERVAL,
-	VERDICT("k = {statistic}", "g [95% CI]"));
+	VERDICT("k = {statistic}"));
 COLUMNS(clusters, FIGURE("Cluster", "{cluster}"), FIGURE("n", "{n}"), WORDS("Centre", "{words}"),
 	MEAN("Peak, M (SD)"));
 
-#define ONE_TAILED "One-tailed paired t-tests."
-#define TRACE_LAYOUTS(section, signal, label)                                                      \
-	{ section,                                                                                 \
-	  "measures",                                                                              \
-	  NULL,                                                                                    \
-	  signal,                                                                                  \
-	  measures,                                                                                \
-	  label " by condition and target",                                                        \
-	  "Means over people. MSE per second averages each second's squared error; MSE of mean "   \
-	  "squares the error of a person's segment mean." },                                       \
-		{ section,   "tests",	 "high_minus_low",                                         \
-		  signal,    one_tailed, label ": high target minus low",                          \
-		  ONE_TAILED },                                                                    \
-		{ section,                                                                         \
-		  "people_higher",                                                                 \
-		  NULL,                                                                            \
-		  signal,                                                                          \
-		  higher,                                                                          \
-		  label ": people higher at the high target",                                      \
-		  "The study's test: one-sided Wilcoxon on each person's paired seconds, at "      \
-		  "p < .01. Successive seconds are not independent, so it overstates evidence." }, \
-		{ section,                                                                         \
-		  "tests",                                                                         \
-		  "people_higher",                                                                 \
-		  signal,                                                                          \
-		  shares,                                                                          \
-		  label ": those shares compared",                                                 \
-		  "Two-sided two-proportion z-tests, which treat the groups as independent." },    \
-		{ section,   "tests",	 "mse_per_second",                                         \
-		  signal,    one_tailed, label ": MSE per second between conditions",              \
-		  ONE_TAILED },                                                                    \
-		{ section,   "tests",	 "mse_of_mean",                                            \
-		  signal,    one_tailed, label ": MSE of mean between conditions",                 \
-		  ONE_TAILED },                                                                    \
-	{                                                                                          \
-		section, "tests", "order", signal, manova, label ": effect of order",              \
-			"One-way MANOVA, by Wilks' lambda."                                        \
-	}
+#define ONE_TAILED "One-tailed t-tests; dz marks a paired one."
+
+/* clang-format off */
+#define TRACE_LAYOUTS(section, signal, label) \
+	{ section, "measures", NULL, signal, measures, label " by condition and target", \
+	  "Means over people. MSE per second averages each second's squared error; MSE of mean " \
+	  "squares the error of a person's segment mean." }, \
+	{ section, "tests", "high_minus_low", signal, one_tailed, \
+	  label ": high target minus low", ONE_TAILED }, \
+	{ section, "people_higher", NULL, signal, higher, \
+	  label ": people higher at the high target", \
+	  "The study's test: one-sided Wilcoxon on each person's paired seconds, at p<0.01. " \
+	  "Successive seconds are not independent, so it overstates the evidence." }, \
+	{ section, "tests", "people_higher", signal, shares, label ": those shares compared", \
+	  "Two-sided two-proportion z-tests, which treat the groups as independent." }, \
+	{ section, "tests", "mse_per_second", signal, one_tailed, \
+	  label ": MSE per second between conditions", ONE_TAILED }, \
+	{ section, "tests", "mse_of_mean", signal, one_tailed, \
+	  label ": MSE of mean between conditions", ONE_TAILED }, \
+	{ section, "tests", "order", signal, manova, label ": effect of order", \
+	  "One-way MANOVA, by Wilks' lambda; eta2 is partial eta squared." }
+/* clang-format on */
 
 const struct layout layouts[] = {
 	{ SECTION_FLOW, "flow", NULL, NULL, flow, "Participant flow", "" },
@@ -115,7 +99,7 @@ const struct layout layouts[] = {
 	  "SCR summed amplitude a minute: high target minus low", ONE_TAILED },
 	{ SECTION_FORMS, "scores", NULL, NULL, scores, "Questionnaire scores", "" },
 	{ SECTION_FORMS, "tests", "score", NULL, two_tailed, "Scores between conditions",
-	  "Two-tailed paired t-tests." },
+	  "Two-tailed t-tests; dz marks a paired one." },
 	{ SECTION_FORMS, "tests", "which_block", NULL, blocks, "Which block was more ...",
 	  "Two-sided binomial tests against one half, with \"same\" kept in n." },
 	{ SECTION_FORMS, "ratings", NULL, NULL, ratings, "Single ratings", "" },

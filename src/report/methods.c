@@ -116,7 +116,7 @@ static void write_protocol(const struct page *page, const struct protocol *proto
 	for (size_t i = 0; i < page->cohort->members.count; i++)
 		people += page->cohort->members.items[i].protocol == protocol;
 	TEXT_SET(hash, "%s", protocol->sha256);
-	page_write(page, "<p>%d %s%s ran the protocol <i>%s</i> (SHA-256 %s). ", people,
+	page_write(page, "<p>In all, %d %s%s ran the protocol <i>%s</i> (SHA-256 %s). ", people,
 		   page->cohort->dry_run ? "dry-run participant" : "participant",
 		   people == 1 ? "" : "s", protocol->name, hash);
 	write_design(page, protocol);
@@ -135,7 +135,8 @@ static void write_rules(const struct page *page, const struct protocol *protocol
 	page_write(
 		page,
 		"<p>For the analysis, SCL was rescaled from 0 to %g over each session's range of "
-		"valid EDA at 1 Hz. SCRs were rises of at least %g µS from trough to peak. Each "
+		"valid EDA at 1 Hz. SCRs were rises of at least %g µS from trough to peak, or more in a noisy "
+		"recording. Each "
 		"person gave their first usable attempt, or else their latest, and the longest take "
 		"of a repeated phase. Pauses, invalid seconds and an untouched slider were missing, "
 		"and nothing was imputed. A segment counted if %g %% of its planned seconds had a "

@@ -64,15 +64,17 @@ void page_tag(const struct page *page)
 static void write_row(const struct page *page, const struct sheet *sheet,
 		      const struct sheet_row *row, const char *tag)
 {
-	int spare = sheet->headings.count - row->count;
+	int spare = sheet->headings.count + sheet->overhangs - row->count;
 
 	page_write(page, "<tr>");
 	for (int i = 0; i < row->count; i++)
 		page_write(page, sheet->is_text[i] ? "<%s class='text'>%s</%s>" : "<%s>%s</%s>",
 			   tag, row->cells[i], tag);
 	if (row->remark)
-		page_write(page, "<td class='remark' colspan='%d'>not computed: %s</td>",
-			   spare ? spare : 1, row->remark);
+		page_write(page, "<td class='remark' colspan='%d'>not computed: %s</td>", spare,
+			   row->remark);
+	else if (spare)
+		page_write(page, "<%s></%s>", tag, tag);
 	page_write(page, "</tr>\n");
 }
 

@@ -126,7 +126,7 @@ static bool write_omission(const struct page *page, const struct omission *omiss
 	page_tag(page);
 	page_write(page, "</h3>\n");
 
-	bool ok = !omission->recording_path || write_recording(page, omission->recording_path, err);
+	bool ok = write_recording(page, omission->recording_path, err);
 	page_write(page, "</article>\n");
 	return ok;
 }

@@ -19,7 +19,7 @@ static const struct chapter {
 	const char *id, *title;
 } chapters[] = {
 	[SECTION_FLOW] = { "flow", "Participant flow" },
-	[SECTION_SCL] = { "scl", "Skin conductance level" },
+	[SECTION_SCL] = { "scl", "SCL" },
 	[SECTION_SUDS] = { "suds", "SUDs" },
 	[SECTION_SCR] = { "scr", "SCRs" },
 	[SECTION_FORMS] = { "forms", "Questionnaires" },

@@ -34,6 +34,10 @@ static bool is_same_stretch(const struct second *a, const struct second *b)
 static void draw_stretch(const struct plot *plot, const struct second *second, struct range x,
 			 bool with_target)
 {
+	char label[2 * NAME_SIZE];
+
+	TEXT_SET(label, second->target == NO_TARGET ? "%s" : "%s %d", second->condition,
+		 second->target);
 	if (second->state != STATE_RUNNING)
 		plot_box(plot, x, plot->y, "halt");
 	if (!second->exposing)
@@ -42,8 +46,9 @@ static void draw_stretch(const struct plot *plot, const struct second *second, s
 	plot_box(plot, x, plot->y, "shade");
 	if (with_target && second->target != NO_TARGET)
 		plot_stroke(plot, x, (struct range){ second->target, second->target }, "target");
-	if (!with_target && (x.most - x.least) / plot->x.most * plot->width > 50)
-		plot_top_label(plot, (x.least + x.most) / 2, "key", second->condition);
+	if (!with_target &&
+	    (x.most - x.least) / plot->x.most * plot->width > 7.0 * (double)strlen(label))
+		plot_top_label(plot, (x.least + x.most) / 2, "key", label);
 	plot_end_colour(plot);
 }
 

@@ -112,6 +112,9 @@ static struct sheet sheet_new(const struct layout *layout, const json_t *results
 		add_column(&sheet, column, selected);
 	for (size_t i = 0; i < sheet.rows.count; i++)
 		end_row(&sheet.rows.items[i], sheet.headings.count, json_array_get(selected, i));
+	for (size_t i = 0; i < sheet.rows.count; i++)
+		sheet.overhangs |= sheet.rows.items[i].remark &&
+				   sheet.rows.items[i].count == sheet.headings.count;
 	json_decref(selected);
 	return sheet;
 }

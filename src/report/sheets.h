@@ -29,6 +29,7 @@ struct sheet {
 	const char *title, *note;
 	struct sheet_row headings;
 	bool is_text[MAX_SHEET_COLUMNS]; /* and so set to the left */
+	bool overhangs;			 /* a remark needs a column of its own */
 	ARRAY(struct sheet_row) rows;
 };
 

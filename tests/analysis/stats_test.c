@@ -43,6 +43,19 @@ START_TEST(paired_t_agrees_with_scipy)
 	ck_assert_double_nan(greater.estimate.high);
 }
 
+START_TEST(welch_t_agrees_with_scipy)
+{
+	const double fewer[] = { 5.1, 6.3, 4.8, 7.9, 6.6, 5.5, 8.2, 4.1, 7.0, 6.1, NAN };
+	struct test test = stats_welch_t(fewer, second, COUNT_OF(fewer), TAIL_BOTH);
+
+	ck_assert_int_eq(test.n, 21);
+	assert_near(test.statistic, 2.377811267);
+	assert_near(test.df, 18.711855833);
+	assert_near(test.p, 0.028244364);
+	assert_estimate(test.estimate, 1.550909091, 0.184326037, 2.917492145);
+	assert_estimate(test.effect, 1.027433792, 0.099887886, 1.931432058);
+}
+
 START_TEST(noncentral_limits_hold_for_tiny_and_huge_samples)
 {
 	struct limits tiny = limits_noncentral_t(2.5, 1), huge = limits_noncentral_t(-60, 2699);
@@ -185,9 +198,9 @@ START_TEST(the_elbow_finds_planted_clusters)
 	ck_assert_int_eq(kmeans_elbow(series, kmeans_series(points, 24, series))->k, 3);
 }
 
-TEST_SUITE("stats", paired_t_agrees_with_scipy, noncentral_limits_hold_for_tiny_and_huge_samples,
-	   quantiles_skip_what_is_missing, signed_rank_is_exact_without_ties,
-	   signed_rank_allows_for_ties_and_equal_pairs, proportions_agree_with_statsmodels,
-	   binomial_agrees_with_scipy, manova_agrees_with_statsmodels,
-	   a_test_that_cannot_be_computed_says_why, kmeans_is_as_good_as_the_best_of_600_scipy_runs,
-	   the_elbow_finds_planted_clusters)
+TEST_SUITE("stats", paired_t_agrees_with_scipy, welch_t_agrees_with_scipy,
+	   noncentral_limits_hold_for_tiny_and_huge_samples, quantiles_skip_what_is_missing,
+	   signed_rank_is_exact_without_ties, signed_rank_allows_for_ties_and_equal_pairs,
+	   proportions_agree_with_statsmodels, binomial_agrees_with_scipy,
+	   manova_agrees_with_statsmodels, a_test_that_cannot_be_computed_says_why,
+	   kmeans_is_as_good_as_the_best_of_600_scipy_runs, the_elbow_finds_planted_clusters)

@@ -1,0 +1,119 @@
+#include "src/base/files.h"
+#include "src/report/report.h"
+#include "tests/analysis/made.h"
+
+#define REPORT "spiderlab report --study study --out report.html"
+
+static int count(const char *text, const char *part)
+{
+	int found = 0;
+
+	for (size_t length = strlen(part); *text; text++)
+		found += *text == *part && strncmp(text, part, length) == 0;
+	return found;
+}
+
+static const char *read_sound_report(void)
+{
+	static const char *const unwanted[] = { "<script", "src=", "url(", "http", "nan ",
+						"nan'",	   ">nan", "-nan", "inf ", "(null)" };
+	static const char *const paired[] = { "svg", "g", "table", "figure", "article", "div" };
+	const char *html = read_file("report.html");
+
+	for (size_t i = 0; i < COUNT_OF(unwanted); i++)
+		ck_assert_msg(!strstr(html, unwanted[i]), "%.80s", strstr(html, unwanted[i]));
+	for (size_t i = 0; i < COUNT_OF(paired); i++)
+		ck_assert_int_eq(count(html, format("<%s", paired[i])),
+				 count(html, format("</%s>", paired[i])));
+	return html;
+}
+
+START_TEST(a_real_report_has_its_methods_deviations_and_notes_as_text)
+{
+	made_study();
+	struct made *made = made_begin("P1");
+
+	made_first_half(made, 20, 60);
+	rig_do(made_rig(made), INPUT_NOTE, "<script>alert('a & b')</script>");
+	made_live(made, 15, 6, NO_SUDS);
+	rig_do(made_rig(made), INPUT_STOP, NULL);
+	rig_do(made_rig(made), INPUT_END, NULL);
+	made_save(made);
+	run_ok(REPORT);
+
+	const char *html = read_sound_report();
+	assert_contains(html, "&lt;script&gt;alert(&#39;a &amp; b&#39;)&lt;/script&gt;");
+	assert_contains(html, "spider (40 s: target 3 for 20 s, then 7 for 20 s)");
+	assert_contains(html, "(ended_early): stop (operator) at 85 s; end at 85 s");
+	assert_contains(html, "The same analysis of the 0 who had no stop");
+	assert_contains(html, "not computed: it needs two people");
+	assert_contains(html, "<b>1</b>enrolled");
+	ck_assert_int_eq(count(html, "DRY RUN"), 0);
+}
+
+START_TEST(a_dry_run_report_has_every_part_and_says_so_throughout)
+{
+	static const char *const parts[] = {
+		"id='flow'",	      "SUDs · order bayes",   "SCRs a minute",
+		"ssq_total",	      "id='clusters'",	      ">elbow<",
+		"id='person-3'",      "aria-label='Quality'", "On show",
+		"What bayes learned", "calibration (",
+	};
+
+	run_ok(format("spiderlab simulate study --study study --participants 3 --protocol %s",
+		      source_path("protocols/personal.cfg")));
+	run_ok(REPORT " --dry-runs");
+
+	const char *html = read_sound_report();
+	for (size_t i = 0; i < COUNT_OF(parts); i++)
+		assert_contains(html, parts[i]);
+	assert_contains(html, "<title>DRY RUN");
+	ck_assert_int_eq(count(html, ">DRY RUN</text>"), count(html, "<svg"));
+	ck_assert_int_eq(count(html, "DRY RUN</span></h2>"), count(html, "<h2"));
+}
+
+START_TEST(a_name_in_a_table_stays_text)
+{
+	write_file("scl.csv", "<script>_RL_3,<script>_RL_7\n1,2\n,3\n");
+	run_ok("spiderlab report --scl scl.csv --out report.html");
+	assert_contains(read_sound_report(), "<h3>&lt;script&gt;</h3>");
+}
+
+START_TEST(only_a_report_is_replaced_and_only_when_asked)
+{
+	made_study();
+	run_fails(REPORT, 2, "no real session");
+	ck_assert(!file_exists("report.html"));
+	made_complete("P1", 20, 60);
+	run_ok(REPORT);
+	run_fails(REPORT, 2, "add --force");
+	run_ok(REPORT " --force");
+	run_fails("spiderlab report --study study --out study/ledger.sqlite --force", 2,
+		  "is not a report");
+	run_fails("spiderlab report --study study --out study --force", 2, "is not a report");
+}
+
+static void check_progress(void *context, size_t done, size_t total)
+{
+	double *share = context;
+
+	ck_assert_double_gt((double)done / (double)total, *share);
+	*share = (double)done / (double)total;
+}
+
+START_TEST(progress_rises_to_the_end)
+{
+	double share = 0;
+	struct source source = { "study", .progress = { check_progress, &share } };
+	struct error err;
+
+	made_study();
+	made_complete("P1", 20, 60);
+	made_complete("P2", 20, 60);
+	assert_ok(report_write(&source, "report.html", false, &err));
+	ck_assert_double_eq(share, 1);
+}
+
+TEST_SUITE("report", a_real_report_has_its_methods_deviations_and_notes_as_text,
+	   a_dry_run_report_has_every_part_and_says_so_throughout, a_name_in_a_table_stays_text,
+	   only_a_report_is_replaced_and_only_when_asked, progress_rises_to_the_end)
