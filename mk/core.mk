@@ -123,9 +123,6 @@ REAL_SUITES += tests/engine/recording_real
 protocoldir = $(pkgdatadir)/protocols
 dist_protocol_DATA = protocols/paper.cfg
 EXTRA_DIST += tests/fixtures
-noinst_LIBRARIES += libpending.a
-libpending_a_SOURCES = src/cli/pending.c
-spiderlab_LDADD += libpending.a libspiderlab.a $(DEPS_LIBS) -lm
 
 tests/faultshim.so: tests/faults/faultshim.c
 	@$(MKDIR_P) tests

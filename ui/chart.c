@@ -49,6 +49,10 @@ static void choose_range(struct plot *plot)
 	const struct chart *chart = plot->chart;
 	double low = NAN, high = NAN;
 
+	if (chart->top > 0) {
+		plot->high = chart->top;
+		return;
+	}
 	for (size_t i = plot->first; i < chart->count; i++) {
 		low = fmin(low, fmin(chart->points[i].value, chart->points[i].target));
 		high = fmax(high, fmax(chart->points[i].value, chart->points[i].target));

@@ -18,6 +18,7 @@ struct chart {
 	double start_s;	   /* of points[0] */
 	double interval_s; /* between points */
 	double min_range;  /* the value axis covers at least this, so that noise looks small */
+	double top;	   /* unless 0, the value axis runs from 0 to this */
 };
 
 /* With its axes, which take 6 columns and 2 rows. */

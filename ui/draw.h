@@ -3,7 +3,7 @@
  * harmless, nothing spills out of its rectangle, and outside a UTF-8 locale it is put into ASCII.
  * These symbols become one ASCII character each, so a layout made with them holds:
  *
- *	─ │ ┌ ┐ └ ┘ ├ ┤ ┬ ┴ ┼ ━ ┃ ╌ █ ▒ ░ ● ○ ◆ ■ □ ▲ ▼ ▶ ◀ ✓ ✗ · • … ← → ↑ ↓ µ × – —
+ *	─ │ ┌ ┐ └ ┘ ├ ┤ ┬ ┴ ┼ ━ ┃ ╌ █ ▒ ░ ● ○ ◆ ■ □ ▲ ▼ ▶ ◀ ✓ ✗ · • … ← → ↑ ↓ µ × – — ±
  */
 #pragma once
 

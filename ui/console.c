@@ -1,0 +1,213 @@
+#include "ui/console.h"
+
+#include "src/engine/client.h"
+#include "ui/forms.h"
+#include "ui/live/audience.h"
+#include "ui/live/controls.h"
+#include "ui/live/cues.h"
+#include "ui/live/preview.h"
+#include "ui/summary.h"
+#include "ui/widgets.h"
+
+#define FRAME_NS (100 * MILLISECOND_NS)
+/* The engine's news comes about once a frame; this only thins out a burst of it. */
+#define SHORTEST_FRAME_NS (70 * MILLISECOND_NS)
+#define ENGINE_SILENCE_NS (2 * SECOND_NS)
+
+struct console {
+	struct terminal *terminal;
+	const char *study_folder;
+	struct client *client;
+	const struct view *view;
+	struct display display;
+	struct controls controls;
+	struct audience audience;
+	struct preview preview;
+	char cue_forms[MAX_FORMS * NAME_SIZE];
+	int64_t heard_ns, drawn_ns;
+	bool engine_gone, in_forms, left;
+};
+
+static void receive(struct console *console)
+{
+	const struct status before = console->view->status, *now = &console->view->status;
+
+	console->engine_gone |= !client_receive(console->client);
+	console->heard_ns = clock_now_ns();
+	if (now->state != before.state || now->confirmation != before.confirmation)
+		console->drawn_ns = 0;
+}
+
+static void send_stop(void *context)
+{
+	struct console *console = context;
+
+	client_send_stop(console->client);
+	controls_note_stop(&console->controls, clock_now_ns());
+	console->drawn_ns = 0;
+}
+
+/* A questionnaire hides the session, so its console does not count as watching an exposure. */
+static void pulse(void *context, bool answering)
+{
+	struct console *console = context;
+	bool present = audience_is_present(&console->audience, clock_now_ns());
+
+	if (console->in_forms)
+		receive(console);
+	if (answering && present && !(console->in_forms && console->view->status.exposing))
+		client_send_heartbeat(console->client);
+}
+
+static void request(struct console *console, const struct input *input)
+{
+	struct error refusal;
+	bool granted = client_request(console->client, input, &refusal);
+
+	controls_answer(&console->controls, granted ? NULL : &refusal, clock_now_ns());
+}
+
+static int forms_due(const struct status *status)
+{
+	return status->state == STATE_PREFLIGHT ? FORMS_BEFORE : status->forms_phase;
+}
+
+static void give_forms(struct console *console)
+{
+	const struct status before = console->view->status, *now = &console->view->status;
+	struct error why;
+
+	console->in_forms = true;
+	bool finished =
+		forms_give(console->terminal, console->study_folder,
+			   client_recording_path(console->client), forms_due(&before), &why);
+
+	console->in_forms = false;
+	receive(console);
+	if (!finished)
+		controls_answer(&console->controls, &why, clock_now_ns());
+	else if (now->state == before.state && forms_due(now) == forms_due(&before))
+		request(console, &(struct input){ .kind = INPUT_FORMS_DONE });
+}
+
+static void press(struct console *console, int key)
+{
+	struct action action = controls_press(&console->controls, key, clock_now_ns());
+
+	if (action.kind == ACTION_REQUEST)
+		request(console, &action.input);
+	else if (action.kind == ACTION_GIVE_FORMS)
+		give_forms(console);
+	console->left = action.kind == ACTION_LEAVE;
+	console->drawn_ns = 0;
+}
+
+static void draw(struct console *console, int64_t now_ns)
+{
+	struct rect screen = terminal_begin(console->terminal);
+
+	if (console->view->status.state == STATE_PREFLIGHT)
+		console->display.preview =
+			preview_update(&console->preview, &console->view->status.signal, now_ns);
+	console->display.animation_ns = now_ns;
+	console->display.silent_ns =
+		now_ns - console->heard_ns > ENGINE_SILENCE_NS ? now_ns - console->heard_ns : 0;
+	controls_draw(&console->controls, screen);
+	terminal_flush(console->terminal);
+	console->drawn_ns = now_ns;
+}
+
+static void take_turn(struct console *console)
+{
+	struct pollfd engine = client_pollfd(console->client);
+	int64_t now_ns = clock_now_ns();
+
+	controls_update(&console->controls, now_ns);
+	if (now_ns - console->drawn_ns >= SHORTEST_FRAME_NS)
+		draw(console, now_ns);
+	int key = terminal_wait(console->terminal, 2 * FRAME_NS, &engine, 1);
+
+	if (engine.revents)
+		receive(console);
+	controls_update(&console->controls, clock_now_ns());
+	if (key == PRESS_HANG_UP)
+		console->left = true;
+	else if (key != PRESS_NONE && !console->engine_gone)
+		press(console, key);
+}
+
+static void watch(struct console *console)
+{
+	console->heard_ns = clock_now_ns();
+	audience_open(&console->audience, !console->view->identity.dry_run);
+	terminal_guard(console->terminal, &(struct guard){ console, send_stop, pulse });
+	while (!console->left && !console->engine_gone && console->view->status.state != STATE_DONE)
+		take_turn(console);
+	terminal_guard(console->terminal, NULL);
+	audience_close(&console->audience);
+}
+
+/* No key but q closes this, since the operator may be pressing others in haste. */
+static bool report_lost_engine(struct console *console, struct error *err)
+{
+	static const struct binding keys[] = { { .key = 'q', .label = "Quit" }, { 0 } };
+	const char *participant = console->view->identity.participant;
+
+	for (int key = PRESS_NONE; key != 'q' && key != PRESS_HANG_UP;) {
+		struct rect screen = terminal_begin(console->terminal);
+
+		keys_draw_bar(&screen, keys);
+		struct rect banner = rect_take_top(&screen, screen.height > 10 ? 3 : 1);
+
+		draw_fill(banner, STYLE_ALARM, " ");
+		draw_centered(rect_centered(banner, banner.width, 1), STYLE_ALARM,
+			      "TAKE THE HEADSET OFF");
+		screen = rect_inset(screen, 1, screen.height > 10);
+		draw_paragraph(&screen, STYLE_STRONG, "The session's engine has stopped.\n\n");
+		draw_paragraph(
+			&screen, STYLE_PLAIN,
+			"The VR host should go back to the relax scene by itself, but "
+			"nothing can confirm that now.\n\n"
+			"The recording is safe up to its last save, and counts as interrupted:\n%s\n\n"
+			"`spiderlab ask %s` gives the questionnaires, and `spiderlab run %s` "
+			"begins a new attempt.",
+			client_recording_path(console->client), participant, participant);
+		terminal_flush(console->terminal);
+		key = terminal_wait(console->terminal, NEVER_NS, NULL, 0);
+	}
+	return fail(err,
+		    "the session's engine stopped; `spiderlab ask %s` gives the questionnaires",
+		    participant);
+}
+
+static bool conclude(struct console *console, struct error *err)
+{
+	enum outcome outcome = console->view->status.outcome;
+
+	if (console->view->status.state != STATE_DONE)
+		return console->left || report_lost_engine(console, err);
+	if (outcome != OUTCOME_CANCELLED &&
+	    !summary_show(console->terminal, client_recording_path(console->client), err))
+		return false;
+	if (outcome != OUTCOME_COMPLETE)
+		error_set(err, EXIT_ENDED_EARLY, "%s", outcome_sentences[outcome]);
+	return outcome == OUTCOME_COMPLETE;
+}
+
+bool console_run(struct terminal *terminal, const char *study_folder, struct error *err)
+{
+	struct console console = { .terminal = terminal, .study_folder = study_folder };
+
+	if (!(console.client = client_open(study_folder, CLIENT_CONSOLE, err)))
+		return false;
+	console.view = client_view(console.client);
+	console.display = (struct display){ .view = console.view, .cue_forms = console.cue_forms };
+	console.controls.display = &console.display;
+	cues_list(study_folder, console.view->protocol, console.cue_forms,
+		  sizeof console.cue_forms);
+	watch(&console);
+	bool ok = conclude(&console, err);
+
+	client_close(console.client);
+	return ok;
+}

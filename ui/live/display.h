@@ -1,0 +1,62 @@
+/* What the console shows of a view, live or replayed. Drawing changes nothing in the session. */
+#pragma once
+
+#include "src/session/view.h"
+#include "ui/chart.h"
+#include "ui/keys.h"
+
+enum page {
+	PAGE_SESSION,
+	PAGE_LOG,
+	PAGE_HELP,
+};
+
+struct display {
+	const struct view *view;
+	const struct binding *keys; /* those that work now */
+	bool replaying;
+	int64_t animation_ns;
+	int64_t silent_ns;     /* how long the engine has said nothing, once that is too long */
+	const char *cue_forms; /* the instruments that have no wording, or "" */
+	struct chart preview;  /* the signal in preflight, which has no history */
+
+	enum page page;
+	int scrolled, page_rows, visible_rows; /* of the log, from its end; or of the help */
+	bool whole_log;
+	int zoom;
+	int attribute; /* the one that manual keys change */
+};
+
+/* The keys that every console has, which display_press handles. */
+#define DISPLAY_COMMAND (-2)
+extern const struct binding display_keys[4];
+
+extern const char *const outcome_sentences[OUTCOME_COUNT];
+
+/* All but the key bar and whatever the caller puts above it. */
+void display_draw(struct display *display, struct rect screen);
+/* False when the key is not the display's. */
+bool display_press(struct display *display, int key);
+/* The bar for a page that lies over the session, or NULL. */
+const struct binding *display_page_keys(const struct display *display);
+
+static inline bool view_is_halted(const struct view *view)
+{
+	return view->status.state == STATE_PAUSED || view->status.state == STATE_STOPPED;
+}
+
+static inline bool view_is_manual(const struct view *view)
+{
+	return strcmp(view->status.condition, "manual") == 0;
+}
+
+static inline const struct phase *view_phase(const struct view *view)
+{
+	return &view->protocol->phases[view->status.phase];
+}
+
+/* NO_TARGET for a blinded operator. */
+static inline int view_target(const struct view *view)
+{
+	return view->identity.blind ? NO_TARGET : view->status.target;
+}

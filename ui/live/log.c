@@ -1,0 +1,94 @@
+#include "ui/live/panels.h"
+
+#define TIME_COLUMNS 7
+#define KIND_COLUMNS 12
+
+static const struct {
+	enum style style;
+	bool routine; /* only in the whole log */
+	bool unblinding;
+} kinds[EVENT_COUNT] = {
+	[EVENT_START] = { .unblinding = true },
+	[EVENT_AGENT] = { .unblinding = true },
+	[EVENT_SHOW] = { .routine = true },
+	[EVENT_SHOWN] = { .routine = true },
+	[EVENT_SUDS] = { STYLE_RATING, .routine = true },
+	[EVENT_PHASE] = { STYLE_GOOD },
+	[EVENT_CHECK] = { STYLE_GOOD },
+	[EVENT_MARKER] = { STYLE_SIGNAL },
+	[EVENT_NOTE] = { STYLE_SIGNAL },
+	[EVENT_PAUSE] = { STYLE_WARNING },
+	[EVENT_DEVIATION] = { STYLE_WARNING },
+	[EVENT_OVERRIDE] = { STYLE_WARNING },
+	[EVENT_WARNING] = { STYLE_WARNING },
+	[EVENT_GAP] = { STYLE_WARNING },
+	[EVENT_STOP] = { STYLE_BAD },
+	[EVENT_ALARM] = { STYLE_BAD },
+	[EVENT_UNCONFIRMED] = { STYLE_BAD },
+};
+
+static bool is_listed(const struct view *view, const struct event *event, bool whole)
+{
+	bool gives_target = event->kind == EVENT_DEVIATION && strstr(event->detail, "target");
+	bool spoken = event->kind == EVENT_SUDS && strstr(event->detail, "spoken");
+
+	if (view->identity.blind && (kinds[event->kind].unblinding || gives_target))
+		return false;
+	return whole || spoken || !kinds[event->kind].routine;
+}
+
+static int event_rows(struct rect area, const struct event *event)
+{
+	struct rect ruler = { .width = MAX(area.width - TIME_COLUMNS - KIND_COLUMNS, 1) };
+
+	return MAX(draw_wrapped(ruler, STYLE_PLAIN, event->detail), 1);
+}
+
+/* `row` may lie outside the area. */
+static void draw_event(struct rect area, int row, const struct event *event)
+{
+	struct rect time = rect_row(rect_take_left(&area, TIME_COLUMNS), row);
+	struct rect kind = rect_row(rect_take_left(&area, KIND_COLUMNS), row);
+
+	rect_take_right(&time, 1);
+	draw_right(time, STYLE_DIM, "%s", widget_clock(clock_seconds(event->time_ns)).text);
+	draw_text(kind, kinds[event->kind].style, "%s", event_names[event->kind]);
+	draw_scrolled(area, STYLE_PLAIN, event->detail, -row);
+}
+
+int log_draw(struct rect area, const struct view *view, bool whole, int scrolled)
+{
+	const struct event *events = view->history.events.items;
+	size_t first = view->history.events.count;
+	int rows = 0;
+
+	/* A page more than is needed, so that there is always somewhere to scroll to. */
+	while (first > 0 && rows < scrolled + 2 * area.height)
+		if (is_listed(view, &events[--first], whole))
+			rows += event_rows(area, &events[first]);
+	int row = MIN(area.height + scrolled - rows, 0);
+
+	for (size_t i = first; i < view->history.events.count && row < area.height; i++) {
+		if (is_listed(view, &events[i], whole)) {
+			draw_event(area, row, &events[i]);
+			row += event_rows(area, &events[i]);
+		}
+	}
+	return rows;
+}
+
+void log_draw_latest(struct rect line, const struct view *view)
+{
+	for (size_t i = view->history.events.count; i-- > 0;) {
+		const struct event *event = &view->history.events.items[i];
+
+		if (!is_listed(view, event, false))
+			continue;
+		draw_next(&line, STYLE_HEADING, "Latest   ");
+		draw_next(&line, STYLE_DIM, "%s ",
+			  widget_clock(clock_seconds(event->time_ns)).text);
+		draw_next(&line, kinds[event->kind].style, "%s ", event_names[event->kind]);
+		draw_text(line, STYLE_PLAIN, "%s", event->detail);
+		return;
+	}
+}

@@ -1,0 +1,179 @@
+/* The screens before and after the phases. */
+#include "ui/live/panels.h"
+
+#define CHECK_COLUMNS 17
+#define MAX_WARNINGS 3
+#define MIN_CHART_ROWS 5
+
+static const struct {
+	const char *name, *open, *under_way, *passed;
+} checks[CHECK_COUNT] = {
+	[CHECK_ELIGIBLE] = { "Eligibility", "Not screened as eligible. Screen first, or override.",
+			     "", "screened and eligible" },
+	[CHECK_CONSENT] = { "Consent", "Press c once consent is given.", "", "given" },
+	[CHECK_FORMS] = { "Opening forms", "Press f to give them.", "", "none due" },
+	[CHECK_SIGNAL] = { "Signal", "Waiting for the sensor.", "", "live" },
+	[CHECK_BREATH] = { "Deep breath", "Press b, then ask for one deep breath.",
+			   "Ask for a deep breath now; watching for a rise.",
+			   "a response was seen" },
+	[CHECK_HOST] = { "VR host", "Waiting for it to confirm the relax scene.", "", "connected" },
+	[CHECK_SLIDER] = { "SUDs slider", "Ask the participant to move the slider.", "", "moved" },
+	[CHECK_STOP] = { "Stop", "Press Ctrl-C, or let the participant try their stop.",
+			 "Waiting for the VR host to confirm.", "confirmed by the VR host" },
+	[CHECK_DISK] = { "Disk", "Too little room. Free some space.", "", "room to record" },
+};
+
+static const struct {
+	const char *symbol;
+	enum style style, text_style;
+} check_looks[] = {
+	[CHECK_OPEN] = { "○", STYLE_WARNING, STYLE_PLAIN },
+	[CHECK_UNDER_WAY] = { "…", STYLE_WARNING, STYLE_WARNING },
+	[CHECK_PASSED] = { "✓", STYLE_GOOD, STYLE_DIM },
+	[CHECK_WAIVED] = { "–", STYLE_DIM, STYLE_DIM },
+};
+
+static void describe_open(const struct view *view, enum check check, char *text, size_t size)
+{
+	const struct health *health = &view->health;
+	const struct device_health *device = check == CHECK_SIGNAL ? &health->sensor
+					     : check == CHECK_HOST ? &health->host
+					     : check == CHECK_DISK ? &health->disk
+								   : NULL;
+	const struct signal_fault_text *fault = &signal_faults[view->status.signal.fault];
+
+	if (device && !device->good && *device->detail)
+		text_format(text, size, "%s", device->detail);
+	else if (check == CHECK_SIGNAL && view->status.signal.fault != SIGNAL_GOOD)
+		text_format(text, size, "%s; %s", fault->description, fault->mend);
+	else
+		text_format(text, size, "%s", checks[check].open);
+}
+
+static void describe_passed(const struct view *view, enum check check, char *text, size_t size)
+{
+	if (check == CHECK_SIGNAL)
+		text_format(text, size, "%.2f µS from %s", view->status.signal.scl_us,
+			    view->identity.sensor);
+	else if (check == CHECK_HOST)
+		text_format(text, size, "connected to %s", view->identity.host);
+	else if (check == CHECK_SLIDER && view->status.suds != NO_SUDS)
+		text_format(text, size, "moved to %d", view->status.suds);
+	else if (check == CHECK_FORMS && view->protocol->forms_before.count)
+		text_format(text, size, "answered");
+	else
+		text_format(text, size, "%s", checks[check].passed);
+}
+
+/* Returns the rows that it needs. */
+static int draw_check(struct rect area, const struct view *view, enum check check)
+{
+	enum check_state state = view->status.checks[check];
+	char text[2 * DETAIL_SIZE] = "waived in a dry run";
+
+	if (check == CHECK_FORMS && !view->protocol->forms_before.count)
+		return 0;
+	if (state == CHECK_OPEN)
+		describe_open(view, check, text, sizeof text);
+	else if (state == CHECK_UNDER_WAY)
+		TEXT_SET(text, "%s", checks[check].under_way);
+	else if (state == CHECK_PASSED)
+		describe_passed(view, check, text, sizeof text);
+	draw_text(rect_take_left(&area, CHECK_COLUMNS), check_looks[state].style, "%s %s",
+		  check_looks[state].symbol, checks[check].name);
+	if (state == CHECK_OPEN)
+		return draw_wrapped(area, check_looks[state].text_style, text);
+	draw_text(area, check_looks[state].text_style, "%s", text);
+	return 1;
+}
+
+static void draw_checks(struct rect *area, const struct view *view)
+{
+	struct rect ruler = { .width = area->width - 4 };
+	int rows = 0, open = 0;
+	char title[64] = "Ready: Enter starts";
+
+	for (int check = 0; check < CHECK_COUNT; check++) {
+		rows += draw_check(ruler, view, check);
+		open += view->status.checks[check] == CHECK_OPEN ||
+			(view->status.checks[check] == CHECK_UNDER_WAY && !view->identity.dry_run);
+	}
+	if (open)
+		TEXT_SET(title, "%d check%s open", open, open > 1 ? "s" : "");
+	struct rect inside =
+		widget_panel(rect_take_top(area, rows + 2), open ? STYLE_FRAME : STYLE_GOOD, title);
+
+	for (int check = 0; check < CHECK_COUNT; check++)
+		rect_take_top(&inside, draw_check(inside, view, check));
+}
+
+static void draw_cue_forms(struct rect *area, const struct display *display)
+{
+	if (*display->cue_forms)
+		draw_paragraph(area, STYLE_TARGET,
+			       "Cues only for %s: have the paper forms at hand, or install "
+			       "their wording with `spiderlab wording`.",
+			       display->cue_forms);
+}
+
+/* The latest few, each once. */
+static void draw_warnings(struct rect *area, const struct history *history)
+{
+	const char *shown[MAX_WARNINGS];
+	size_t count = 0;
+
+	for (size_t i = history->events.count; i-- > 0 && count < MAX_WARNINGS;) {
+		const struct event *event = &history->events.items[i];
+
+		if (event->kind != EVENT_WARNING || text_find(event->detail, shown, count) >= 0)
+			continue;
+		shown[count++] = event->detail;
+		draw_paragraph(area, STYLE_WARNING, "Warning: %s", event->detail);
+	}
+}
+
+void stages_draw_preflight(struct rect area, const struct display *display)
+{
+	const struct view *view = display->view;
+
+	draw_checks(&area, view);
+	struct rect notes = rect_inset(area, 1, 0);
+
+	draw_warnings(&notes, &view->history);
+	draw_cue_forms(&notes, display);
+	rect_take_top(&area, area.height - notes.height);
+	if (area.height < MIN_CHART_ROWS)
+		return;
+	chart_draw(widget_panel(area, STYLE_FRAME, "Live EDA, µS"), &display->preview);
+	draw_right(rect_inset(area, 1, 0), STYLE_DIM, " ceiling %g µS ", view->status.ceiling_us);
+}
+
+const char *const outcome_sentences[OUTCOME_COUNT] = {
+	[OUTCOME_INTERRUPTED] = "A form is due before the next phase.",
+	[OUTCOME_COMPLETE] = "The session is complete.",
+	[OUTCOME_AT_LIMIT] = "The session ended at the limit.",
+	[OUTCOME_ENDED_EARLY] = "The session ended early.",
+	[OUTCOME_CANCELLED] = "The session was cancelled.",
+};
+
+void stages_draw_hand_over(struct rect area, const struct display *display)
+{
+	const struct view *view = display->view;
+	int phase = view->status.forms_phase;
+	const struct form_list *due = phase < 0 ? &view->protocol->forms_after
+						: &view->protocol->phases[phase].forms_after;
+	struct rect inside = rect_inset(
+		widget_panel(rect_centered(area, 70, 15), STYLE_FRAME, "Questionnaires"), 1, 1);
+	char names[MAX_FORMS * NAME_SIZE] = "";
+
+	for (int i = 0; i < due->count; i++)
+		TEXT_APPEND(names, "%s%s", i ? ", " : "", due->names[i]);
+	draw_paragraph(&inside, STYLE_STRONG, "%s\n\n", outcome_sentences[view->status.outcome]);
+	draw_paragraph(&inside, STYLE_PLAIN,
+		       "1. Take the headset off%s.\n"
+		       "2. Ask how the participant is.\n"
+		       "3. Press Enter, then hand over the keyboard.\n\n"
+		       "Forms: %s\n\n",
+		       phase < 0 ? "" : ", and leave the electrodes on", names);
+	draw_cue_forms(&inside, display);
+}
