@@ -118,7 +118,9 @@ void find_clusters(struct findings *findings)
 	struct clustering series[MAX_CLUSTERS];
 	ARRAY(struct point) points = { 0 };
 
-	for (size_t i = 0; findings->cohort->protocol && i < findings->members.count; i++) {
+	if (!findings->cohort->protocol)
+		return;
+	for (size_t i = 0; i < findings->members.count; i++) {
 		const struct sighting *peak = comparable_peak(findings, i);
 
 		if (peak)

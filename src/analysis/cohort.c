@@ -91,8 +91,8 @@ double member_figure(const struct member *member, struct cell cell, enum figure 
 
 bool reply_same_question(const struct reply *a, const struct reply *b)
 {
-	return strcmp(a->name, b->name) == 0 && strcmp(a->occasion, b->occasion) == 0 &&
-	       strcmp(a->condition, b->condition) == 0;
+	return a->kind == b->kind && strcmp(a->name, b->name) == 0 &&
+	       strcmp(a->occasion, b->occasion) == 0 && strcmp(a->condition, b->condition) == 0;
 }
 
 const struct reply *member_reply(const struct member *member, const struct reply *question)

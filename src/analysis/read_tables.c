@@ -32,6 +32,7 @@ struct reader {
 	struct cohort *cohort;
 	enum trace_id trace;
 	struct table *table;
+	bool has_index; /* the first column is not data */
 	ARRAY(struct column) columns;
 };
 
@@ -102,6 +103,7 @@ static bool add_column(struct reader *reader, int index, struct error *err)
 	struct heading heading;
 
 	if (!parse_heading(name, &heading)) {
+		reader->has_index |= index == 0;
 		if (*name)
 			note_unread(reader->cohort, name);
 		return true;
@@ -123,7 +125,7 @@ static bool add_column(struct reader *reader, int index, struct error *err)
 /* A row labelled "Mean" or "Total" in the index column is no second. */
 static bool check_label(struct reader *reader, const struct table_row *row, struct error *err)
 {
-	const char *label = reader->columns.items[0].index > 0 ? row->cells[0] : "";
+	const char *label = reader->has_index ? row->cells[0] : "";
 
 	return !*label || strpbrk(label, "0123456789") ||
 	       table_reject(reader->table, err, "the row \"%s\" is not a second of data; delete it",
@@ -167,7 +169,7 @@ static bool store_column(struct reader *reader, struct column *column, const cha
 static bool read_table(struct cohort *cohort, enum trace_id trace, const char *path,
 		       struct error *err)
 {
-	struct reader reader = { cohort, trace, table_open(path, err), { 0 } };
+	struct reader reader = { cohort, trace, .table = table_open(path, err) };
 	bool ok = reader.table &&
 		  table_find_header(reader.table, is_header, NULL,
 				    "columns named ID_METHOD_TARGET, such as P1_RL_3", err);

@@ -123,7 +123,7 @@ static void test_people_higher(struct findings *findings, enum trace_id trace)
 {
 	const struct cohort *cohort = findings->cohort;
 	struct topic topic = { .kind = "people_higher", .signal = trace_kinds[trace].name };
-	struct tally tallies[MAX_CONDITIONS];
+	struct tally tallies[MAX_CONDITIONS] = { 0 };
 
 	if (cohort->high_target == cohort->low_target)
 		return;

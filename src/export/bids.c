@@ -252,7 +252,7 @@ static void write_description(const struct job *job)
 				   dry ? DRY_RUN_WARNING " " : "",
 				   "Adaptive VR exposure: ", job->cohort->protocol->name,
 				   "BIDSVersion", BIDS_VERSION, "DatasetType", "raw", "GeneratedBy",
-				   "Name", PACKAGE_NAME, "Version", PACKAGE_VERSION));
+				   "Name", "spiderlab", "Version", PACKAGE_VERSION));
 	draft_write_text(job->draft, "README", dry ? DRY_RUN_WARNING "\n\n" README : README);
 	job_write_protocols(job, "code/");
 }
