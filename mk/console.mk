@@ -45,4 +45,4 @@ libspiderlab_a_SOURCES += \
 	ui/widgets.h
 
 libsupport_a_SOURCES += tests/ui/screen.c tests/ui/screen.h
-SUITES += tests/ui/terminal_test tests/ui/toolkit_test tests/ui/live_test
+SUITES += tests/ui/terminal_test tests/ui/toolkit_test tests/ui/live_test tests/ui/operator_test

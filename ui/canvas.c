@@ -4,11 +4,6 @@
 
 #include <math.h>
 
-/* Unicode's numbering of braille dots. */
-static const uint8_t dot_bits[DOTS_DOWN][DOTS_ACROSS] = {
-	{ 0x01, 0x08 }, { 0x02, 0x10 }, { 0x04, 0x20 }, { 0x40, 0x80 }
-};
-
 struct canvas canvas_new(struct rect area)
 {
 	return (struct canvas){ area, area.width * DOTS_ACROSS, area.height * DOTS_DOWN,
@@ -22,7 +17,7 @@ void canvas_dot(struct canvas *canvas, double x, double y)
 	long column = lround(x), row = lround(y);
 
 	canvas->cells[row / DOTS_DOWN * canvas->area.width + column / DOTS_ACROSS] |=
-		dot_bits[row % DOTS_DOWN][column % DOTS_ACROSS];
+		dots_bit(column % DOTS_ACROSS, row % DOTS_DOWN);
 }
 
 void canvas_line(struct canvas *canvas, double from_x, double from_y, double to_x, double to_y)
@@ -35,17 +30,6 @@ void canvas_line(struct canvas *canvas, double from_x, double from_y, double to_
 			   round(from_y) + down * i / steps);
 }
 
-/* By which of the cell's four rows hold a dot, with the top one as bit 0. */
-static char plain_cell(uint8_t dots)
-{
-	int rows = 0;
-
-	for (int row = 0; row < DOTS_DOWN; row++)
-		if (dots & (dot_bits[row][0] | dot_bits[row][1]))
-			rows |= 1 << row;
-	return " '-'-:-:_:::.::|"[rows];
-}
-
 void canvas_finish(struct canvas *canvas, enum style style)
 {
 	struct rect area = canvas->area;
@@ -55,9 +39,9 @@ void canvas_finish(struct canvas *canvas, enum style style)
 		uint8_t dots = canvas->cells[i];
 
 		if (dots && draw_has_unicode())
-			draw_text(cell, style, "%lc", 0x2800u + dots);
+			draw_text(cell, style, "%lc", DOTS_BLANK + dots);
 		else if (dots)
-			draw_text(cell, style, "%c", plain_cell(dots));
+			draw_text(cell, style, "%c", dots_ascii(dots));
 	}
 	free(canvas->cells);
 }

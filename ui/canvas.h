@@ -1,12 +1,8 @@
 /* Dots at two by four a cell. They are drawn as braille, or as the nearest ASCII. */
 #pragma once
 
+#include "src/base/dots.h"
 #include "ui/draw.h"
-
-#include <stdint.h>
-
-#define DOTS_ACROSS 2
-#define DOTS_DOWN 4
 
 struct canvas {
 	struct rect area;

@@ -24,10 +24,12 @@ static double plot_x(const struct plot *plot, size_t index)
 	return floor(((double)index - plot->origin) * DOTS_ACROSS / plot->per_cell);
 }
 
+/* A label gives the value at the middle of its row. */
 static double plot_y(const struct plot *plot, double value)
 {
-	return (plot->high - value) / (plot->high - plot->low) *
-	       (plot->area.height * DOTS_DOWN - 1);
+	double rows = (plot->high - value) / (plot->high - plot->low) * (plot->area.height - 1);
+
+	return rows * DOTS_DOWN + (DOTS_DOWN - 1) / 2.0;
 }
 
 static void choose_window(struct plot *plot)
@@ -72,7 +74,9 @@ static void draw_value_axis(const struct plot *plot, struct rect axis)
 {
 	int labels = clamp((axis.height + 2) / 3, 2, 5), last_row = axis.height - 1;
 	double range = plot->high - plot->low;
-	int decimals = plot->high >= 100 ? 0 : range < 1 ? 2 : 1;
+	int decimals = range >= 50 || plot->high >= 1000 ? 0
+		       : range < 1 && plot->high < 100	 ? 2
+							 : 1;
 
 	draw_fill(axis, STYLE_FRAME, " ");
 	struct rect line = rect_take_right(&axis, 1);
@@ -163,7 +167,7 @@ static void draw_values(const struct plot *plot)
 
 void chart_draw(struct rect area, const struct chart *chart)
 {
-	if (area.width <= LABEL_COLUMNS + 1 || area.height < 2)
+	if (area.width <= LABEL_COLUMNS + 1 || area.height < 2 || !(chart->interval_s > 0))
 		return;
 	struct rect times = rect_take_bottom(&area, area.height > 4);
 	struct rect base = rect_take_bottom(&area, 1);

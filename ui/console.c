@@ -59,11 +59,16 @@ static void pulse(void *context, bool answering)
 		client_send_heartbeat(console->client);
 }
 
+/* Waiting on an engine that has gone quiet would freeze the warning that says so. */
 static void request(struct console *console, const struct input *input)
 {
-	struct error refusal;
-	bool granted = client_request(console->client, input, &refusal);
+	struct error refusal = { EXIT_FAILED, "The engine does not answer." };
+	bool granted = false;
 
+	if (clock_now_ns() - console->heard_ns < ENGINE_SILENCE_NS) {
+		granted = client_request(console->client, input, &refusal);
+		receive(console);
+	}
 	controls_answer(&console->controls, granted ? NULL : &refusal, clock_now_ns());
 }
 

@@ -1,106 +1,64 @@
 /* The console's screens and keys, over a real session on a virtual clock. */
-#include "src/sim/participant.h"
+#include "tests/support/rig.h"
 #include "tests/ui/screen.h"
 #include "ui/live/controls.h"
 
-struct rig {
+struct desk {
+	struct rig *rig;
 	struct screen screen;
-	struct protocol *protocol;
-	struct session *session;
-	struct participant *person;
 	struct view view;
 	struct display display;
 	struct controls controls;
-	struct show show;
-	int acknowledged;
-	bool host_silent, sensor_silent, slider_still;
-	int64_t now_ns;
 };
 
-static void keep_show(void *context, const struct show *show)
+static void follow(struct desk *desk)
 {
-	struct rig *rig = context;
-
-	rig->show = *show;
-	participant_see(rig->person, show->exposing ? &show->spider : NULL);
+	desk->view.status = *desk->rig->status;
+	desk->view.history = desk->rig->history;
+	controls_update(&desk->controls, desk->rig->now_ns);
 }
 
-static void keep_second(void *context, const struct second *second)
+static void tell(struct desk *desk, enum input_kind kind, int64_t value)
 {
-	history_add_second(&((struct rig *)context)->view.history, second);
+	ck_assert(rig_try(desk->rig, kind, value, ""));
+	follow(desk);
 }
 
-static void keep_step(void *context, const struct step *step)
+static void pass(struct desk *desk, int seconds)
 {
-	history_add_step(&((struct rig *)context)->view.history, step);
+	rig_wait(desk->rig, seconds);
+	follow(desk);
 }
 
-static void keep_event(void *context, const struct event *event)
+static void press(struct desk *desk, int key)
 {
-	history_add_event(&((struct rig *)context)->view.history, event);
-}
+	struct rig *rig = desk->rig;
+	struct action action = controls_press(&desk->controls, key, rig->now_ns);
 
-static bool apply(struct rig *rig, struct input input, struct error *refusal)
-{
-	bool granted = session_apply(rig->session, rig->now_ns, &input, refusal);
+	if (action.kind == ACTION_REQUEST) {
+		bool granted =
+			rig_try(rig, action.input.kind, action.input.value, action.input.text);
 
-	rig->view.status = *session_status(rig->session);
-	return granted;
-}
-
-static void tell(struct rig *rig, enum input_kind kind, int64_t value)
-{
-	struct error err;
-
-	assert_ok(apply(rig, (struct input){ .kind = kind, .value = value }, &err));
-	controls_update(&rig->controls, rig->now_ns);
-}
-
-static void pass(struct rig *rig, int seconds)
-{
-	for (int tick = 0; tick < seconds * 10; tick++) {
-		struct input input = { .kind = INPUT_BLOCK };
-
-		rig->now_ns += TICK_NS;
-		input.block = (struct block){ rig->now_ns,
-					      participant_eda_us(rig->person, rig->now_ns), 1, 0 };
-		if (!rig->sensor_silent)
-			apply(rig, input, NULL);
-		if (rig->show.exposing && tick % 10 == 0 && !rig->slider_still)
-			tell(rig, INPUT_SLIDER, MIN(participant_suds(rig->person), 80));
-		if (rig->show.seq != rig->acknowledged && !rig->host_silent)
-			tell(rig, INPUT_SHOWN, rig->acknowledged = rig->show.seq);
-		session_advance(rig->session, rig->now_ns);
+		controls_answer(&desk->controls, granted ? NULL : &rig->refusal, rig->now_ns);
 	}
-	rig->view.status = *session_status(rig->session);
-	controls_update(&rig->controls, rig->now_ns);
+	follow(desk);
 }
 
-static void type(struct rig *rig, const char *keys)
+static void type(struct desk *desk, const char *keys)
 {
-	for (; *keys; keys++) {
-		int key = *keys == '>' ? PRESS_RIGHT : *keys == '_' ? PRESS_DOWN : *keys;
-		struct action action = controls_press(&rig->controls, key, rig->now_ns);
-		struct error refusal;
-
-		if (action.kind == ACTION_REQUEST)
-			controls_answer(&rig->controls,
-					apply(rig, action.input, &refusal) ? NULL : &refusal,
-					rig->now_ns);
-		controls_update(&rig->controls, rig->now_ns);
-	}
+	while (*keys)
+		press(desk, *keys++);
 }
 
-static const char *look(struct rig *rig)
+static const char *look(struct desk *desk)
 {
-	controls_draw(&rig->controls, terminal_begin(rig->screen.terminal));
+	controls_draw(&desk->controls, terminal_begin(desk->screen.terminal));
 	return screen_text();
 }
 
-static struct rig *rig_open(const char *condition, bool dry_run, const char *locale)
+static struct desk *desk_open(const char *condition, bool dry_run, const char *locale)
 {
-	struct rig *rig = xcalloc(1, sizeof *rig);
-	struct error err;
+	struct desk *desk = xcalloc(1, sizeof *desk);
 	const char *text = format(
 		"name = \"trial\"; conditions = [\"%s\"]; questionnaires = [\"ssq\"]; phases = (\n"
 		"{ scene = \"relax\"; duration_s = 60; baseline = true; },\n"
@@ -108,127 +66,118 @@ static struct rig *rig_open(const char *condition, bool dry_run, const char *loc
 		"{ level = 7; duration_s = 100; }); });\n",
 		condition);
 
-	assert_ok((rig->protocol = protocol_parse("trial.cfg", text, &err)));
-	assert_ok((rig->person = participant_new(NULL, &rig->protocol->attributes, 1, &err)));
-	rig->view = (struct view){
-		.protocol = rig->protocol,
+	desk->rig = rig_new(text, dry_run, 1);
+	desk->view = (struct view){
+		.protocol = desk->rig->protocol,
 		.identity = { "P01", 1, dry_run, .speed = 1,
-			      .order = protocol_order(rig->protocol, 0) },
+			      .order = protocol_order(desk->rig->protocol, 0) },
 		.health = { { true }, { true }, { true }, 12 * MILLISECOND_NS },
 	};
-	rig->session = session_new(
-		&(struct session_plan){ rig->protocol, rig->view.identity.order, 1, dry_run, 0 },
-		&(struct effects){ rig, keep_show, keep_second, keep_step, keep_event, NULL });
-	rig->display = (struct display){ .view = &rig->view, .cue_forms = "ssq" };
-	rig->controls.display = &rig->display;
-	rig->screen = screen_open(80, 24, locale);
-	tell(rig, INPUT_HOST_UP, 0);
-	tell(rig, INPUT_CHECKED, CHECK_DISK);
-	pass(rig, 5);
-	return rig;
+	desk->display = (struct display){ .view = &desk->view, .cue_forms = "ssq" };
+	desk->controls.display = &desk->display;
+	desk->screen = screen_open(80, 24, locale);
+	follow(desk);
+	return desk;
 }
 
 /* 45 s into the block. */
-static struct rig *rig_exposing(const char *condition, const char *locale)
+static struct desk *desk_exposing(const char *condition, const char *locale)
 {
-	struct rig *rig = rig_open(condition, true, locale);
+	struct desk *desk = desk_open(condition, true, locale);
 
-	type(rig, "\r");
-	pass(rig, 105);
-	ck_assert(rig->view.status.exposing);
-	return rig;
+	type(desk, "\r");
+	pass(desk, 105);
+	ck_assert(desk->view.status.exposing);
+	return desk;
 }
 
-static void rig_close(struct rig *rig)
+static void desk_close(struct desk *desk)
 {
-	terminal_close(rig->screen.terminal);
-	session_free(rig->session);
-	participant_free(rig->person);
-	protocol_free(rig->protocol);
-	history_clear(&rig->view.history);
-	free(rig);
+	terminal_close(desk->screen.terminal);
+	rig_free(desk->rig);
+	free(desk);
 }
 
-static const struct event *last_event(const struct rig *rig)
+static const struct event *last_event(const struct desk *desk)
 {
-	return &rig->view.history.events.items[rig->view.history.events.count - 1];
+	return &desk->view.history.events.items[desk->view.history.events.count - 1];
 }
 
-#define assert_shows(rig, ...)                                \
-	do {                                                  \
-		const char *const parts[] = { __VA_ARGS__ };  \
-		for (size_t i = 0; i < COUNT_OF(parts); i++)  \
-			assert_contains(look(rig), parts[i]); \
+#define assert_shows(desk, ...)                                \
+	do {                                                   \
+		const char *const parts[] = { __VA_ARGS__ };   \
+		for (size_t i = 0; i < COUNT_OF(parts); i++)   \
+			assert_contains(look(desk), parts[i]); \
 	} while (0)
 
 START_TEST(preflight_says_how_to_pass_each_check)
 {
-	struct rig *rig = rig_open("rl", false, "C.UTF-8");
+	struct desk *desk = desk_open("rl", false, "C.UTF-8");
 
-	assert_shows(rig, "5 checks open", "○ Consent        Press c", "✓ VR host",
+	assert_shows(desk, "5 checks open", "○ Consent        Press c", "✓ VR host",
 		     "Cues only for ssq");
-	ck_assert(!strstr(look(rig), "DRY RUN"));
-	type(rig, "cb\r");
-	assert_shows(rig, "✓ Consent", "Ask for a deep breath now",
-		     "These checks are open: eligible");
-	type(rig, "o\r");
-	ck_assert_int_eq(rig->view.status.state, STATE_PREFLIGHT);
-	type(rig, "opilot\r");
-	assert_shows(rig, "RUNNING", "1/2 baseline", "1:00 left · 4:20 in all");
-	rig_close(rig);
+	ck_assert(!strstr(look(desk), "DRY RUN"));
+	type(desk, "cb\r");
+	assert_shows(desk, "✓ Consent", "Ask for a deep breath now",
+		     "These checks are open: eligibility");
+	type(desk, "o\r");
+	ck_assert_int_eq(desk->view.status.state, STATE_PREFLIGHT);
+	type(desk, "opilot\r");
+	assert_shows(desk, "RUNNING", "1/2 baseline", "1:00 left · 4:20 in all");
+	desk_close(desk);
 }
 END_TEST
 
 START_TEST(a_block_is_readable_at_a_glance)
 {
-	struct rig *rig = rig_exposing("rules", "C.UTF-8");
-	const struct status *status = &rig->view.status;
+	struct desk *desk = desk_exposing("rules", "C.UTF-8");
+	const struct status *status = &desk->view.status;
 
-	assert_shows(rig, "DRY RUN", "2/2 spider · rules · target 3", "2:35 left", "rules 3→7",
+	assert_shows(desk, "DRY RUN", "2/2 spider · rules · target 3", "2:35 left", "rules 3→7",
 		     format("%.2f µS  level %.1f", status->signal.scl_us, status->level),
 		     format("target 3 = %.2f µS", status_level_us(status, 3)), "target 30", "─▲─",
 		     "next in 15 s", "locomotion",
-		     format("reward %+.2f", rig->view.history.steps.items[1].reward), "✓ Sensor",
+		     format("reward %+.2f", desk->view.history.steps.items[1].reward), "✓ Sensor",
 		     "✓ VR host 12 ms", "✓ Recording saved", "Ctrl-C Stop", "? Help");
-	screen_resize(rig->screen, 140, 45);
-	assert_shows(rig, "┌ Decisions", "┌ Events", "┌ SUDs");
-	screen_resize(rig->screen, 20, 5);
-	assert_shows(rig, "RUNNING", "DRY RUN", "level", "Ctrl-C Stop");
-	rig_close(rig);
+	screen_resize(desk->screen, 160, 45);
+	assert_shows(desk, "┌ Decisions", "┌ Events", "┌ SUDs");
+	screen_resize(desk->screen, 20, 5);
+	assert_shows(desk, "RUNNING", "DRY RUN", "level", "Ctrl-C Stop");
+	desk_close(desk);
 }
 END_TEST
 
 START_TEST(the_c_locale_loses_nothing)
 {
-	struct rig *rig = rig_exposing("rules", "C");
+	struct desk *desk = desk_exposing("rules", "C");
 
-	assert_shows(rig, "SCL, uS", "rules 3>7", "target 3 = ", "-^-", "+ Sensor");
-	ck_assert_str_eq(strchr(look(rig), '?'), "? Help\n");
-	rig_close(rig);
+	assert_shows(desk, "SCL, uS", "rules 3>7", "target 3 = ", "-^-", "+ Sensor");
+	ck_assert_str_eq(strchr(look(desk), '?'), "? Help\n");
+	desk_close(desk);
 }
 END_TEST
 
 START_TEST(the_state_and_the_stop_key_show_at_every_size)
 {
 	static const char *const keys[] = { "", "?", "l", "\033n", "\033p", "r", "y" };
-	struct rig *rig = rig_exposing("bayes", "C.UTF-8");
+	struct desk *desk = desk_exposing("bayes", "C.UTF-8");
 
 	for (size_t i = 0; i < COUNT_OF(keys); i++) {
-		type(rig, keys[i]);
+		type(desk, keys[i]);
 		for (int rows = 1; rows < 50; rows += 1 + rows / 8) {
 			for (int columns = 1; columns < 150; columns += 9) {
-				screen_resize(rig->screen, columns, rows);
-				const char *text = look(rig);
+				screen_resize(desk->screen, columns, rows);
+				const char *text = look(desk);
 
 				if (columns < 19 || rows < 3)
 					continue;
 				assert_contains(text,
-						view_is_halted(&rig->view) ? "PAUSED" : "RUNNING");
+						view_is_halted(&desk->view) ? "PAUSED" : "RUNNING");
 				assert_contains(text, "Ctrl-C Stop");
 			}
 		}
 	}
-	rig_close(rig);
+	desk_close(desk);
 }
 END_TEST
 
@@ -236,44 +185,46 @@ START_TEST(a_blinded_operator_sees_no_method_target_or_decision)
 {
 	static const char *const secrets[] = { "bayes", "target 3", "target 5", "3→7",
 					       "┃",	"reward",   "learned" };
-	struct rig *rig = rig_exposing("bayes", "C.UTF-8");
+	struct desk *desk = desk_exposing("bayes", "C.UTF-8");
 
-	screen_resize(rig->screen, 140, 45);
-	assert_shows(rig, "bayes", "target 3", "3→7", "┃", "reward", "learned fear", "±");
-	type(rig, "t5\r");
-	rig->view.identity.blind = true;
-	for (const char *key = "l\t"; key; key = *key ? key + 1 : NULL) {
+	screen_resize(desk->screen, 160, 45);
+	assert_shows(desk, "bayes", "target 3", "3→7", "┃", "reward", "learned fear", "±");
+	type(desk, "t5\r");
+	desk->view.identity.blind = true;
+	for (const char *key = "l"; key; key = *key ? key + 1 : NULL) {
 		for (size_t i = 0; i < COUNT_OF(secrets); i++)
-			ck_assert_msg(!strstr(look(rig), secrets[i]), "%s shows", secrets[i]);
-		type(rig, format("%.1s", key));
+			ck_assert_msg(!strstr(look(desk), secrets[i]), "%s shows", secrets[i]);
+		type(desk, format("%.1s", key));
 	}
-	rig_close(rig);
+	desk_close(desk);
 }
 END_TEST
 
 START_TEST(faults_are_loud_on_every_page)
 {
-	struct rig *rig = rig_exposing("rl", "C.UTF-8");
+	struct desk *desk = desk_exposing("rl", "C.UTF-8");
 
-	rig->sensor_silent = true;
-	pass(rig, 6);
-	assert_shows(rig, "Bad signal: no data from the sensor", "Check the amplifier", " s old",
+	desk->rig->level_us = NAN;
+	pass(desk, 6);
+	assert_shows(desk, "Bad signal: no data from the sensor", "Check the amplifier", " s old",
 		     "✗ Sensor silent");
-	type(rig, "?");
-	tell(rig, INPUT_SLIDER, 95);
-	assert_shows(rig, "SUDs ARE AT 95", "┌ Help");
-	tell(rig, INPUT_STOP, 0);
-	assert_shows(rig, "Stopped by the operator", "Waiting for the VR host");
-	tell(rig, INPUT_OVERDUE, 0);
-	assert_shows(rig, "TAKE THE HEADSET OFF");
-	screen_resize(rig->screen, 20, 5);
-	controls_note_stop(&rig->controls, rig->now_ns);
-	controls_update(&rig->controls, rig->now_ns);
-	assert_shows(rig, "STOPPED", "TAKE THE HEADSET OFF");
-	screen_resize(rig->screen, 80, 24);
-	pass(rig, 1);
-	assert_shows(rig, "confirmed the relax scene");
-	rig_close(rig);
+	type(desk, "?");
+	tell(desk, INPUT_SLIDER, 95);
+	assert_shows(desk, "SUDs ARE AT 95", "┌ Help");
+	desk->rig->host_acknowledges = false;
+	tell(desk, INPUT_STOP, 0);
+	assert_shows(desk, "Stopped by the operator", "Waiting for the VR host");
+	tell(desk, INPUT_OVERDUE, 0);
+	assert_shows(desk, "TAKE THE HEADSET OFF");
+	screen_resize(desk->screen, 20, 5);
+	controls_note_stop(&desk->controls, desk->rig->now_ns);
+	controls_update(&desk->controls, desk->rig->now_ns);
+	assert_shows(desk, "STOPPED", "TAKE THE HEADSET OFF");
+	screen_resize(desk->screen, 80, 24);
+	desk->rig->host_acknowledges = true;
+	pass(desk, 1);
+	assert_shows(desk, "confirmed the relax scene");
+	desk_close(desk);
 }
 END_TEST
 
@@ -281,71 +232,72 @@ START_TEST(only_a_deliberate_answer_resumes)
 {
 	static const char *const slips[] = { "\r\r\r", "rrrrrr\r", "yyyy", "    ", "r\r",
 					     "sorry",  "very",	   "try",  "ray",  "easy" };
-	struct rig *rig = rig_exposing("rl", "C.UTF-8");
+	struct desk *desk = desk_exposing("rl", "C.UTF-8");
 
-	type(rig, "P");
+	type(desk, "P");
 	for (size_t i = 0; i < COUNT_OF(slips); i++) {
-		type(rig, slips[i]);
-		ck_assert_msg(rig->view.status.state == STATE_PAUSED, "after \"%s\"", slips[i]);
-		type(rig, "\033");
-		pass(rig, 1);
+		type(desk, slips[i]);
+		ck_assert_msg(desk->view.status.state == STATE_PAUSED, "after \"%s\"", slips[i]);
+		type(desk, "\033");
+		pass(desk, 1);
 	}
-	type(rig, "r");
-	tell(rig, INPUT_PARTICIPANT_STOP, 0);
-	type(rig, "y");
-	assert_shows(rig, "Stopped by the participant");
-	pass(rig, 1);
-	type(rig, "ry");
-	ck_assert(rig->view.status.exposing);
-	rig_close(rig);
+	type(desk, "r");
+	tell(desk, INPUT_PARTICIPANT_STOP, 0);
+	type(desk, "y");
+	assert_shows(desk, "Stopped by the participant");
+	pass(desk, 1);
+	type(desk, "ry");
+	ck_assert(desk->view.status.exposing);
+	desk_close(desk);
 }
 END_TEST
 
 START_TEST(markers_notes_and_ratings_are_logged)
 {
-	struct rig *rig = rig_exposing("rl", "C.UTF-8");
-	int64_t first_key_ns = rig->now_ns;
+	struct desk *desk = desk_exposing("rl", "C.UTF-8");
+	int64_t first_key_ns = desk->rig->now_ns;
 
-	rig->slider_still = true;
-	type(rig, "c");
-	assert_shows(rig, "marker cough");
-	type(rig, "nshe ");
-	pass(rig, 3);
-	type(rig, "sneezed\r");
-	ck_assert_str_eq(last_event(rig)->detail, "she sneezed");
-	ck_assert_int_eq(last_event(rig)->time_ns, first_key_ns);
-	type(rig, "450\r");
-	assert_shows(rig, "whole number from 0 to 100", "Spoken SUDs, 0 to 100: 450");
-	type(rig, "\177\rl");
-	assert_shows(rig, "marker      cough", "note        she sneezed", "suds        45 spoken");
-	rig_close(rig);
+	type(desk, "c");
+	assert_shows(desk, "marker cough");
+	type(desk, "nshe ");
+	pass(desk, 3);
+	type(desk, "sneezed\r");
+	ck_assert_str_eq(last_event(desk)->detail, "she sneezed");
+	ck_assert_int_eq(last_event(desk)->time_ns, first_key_ns);
+	type(desk, "450\r");
+	assert_shows(desk, "whole number from 0 to 100", "Spoken SUDs, 0 to 100: 450");
+	type(desk, "\177\rl");
+	assert_shows(desk, "marker      cough", "note        she sneezed", "suds        45 spoken");
+	desk_close(desk);
 }
 END_TEST
 
 START_TEST(a_therapist_changes_the_spider_and_the_target)
 {
-	struct rig *rig = rig_exposing("manual", "C.UTF-8");
+	struct desk *desk = desk_exposing("manual", "C.UTF-8");
 
-	type(rig, "_>t5\r");
-	assert_shows(rig, "▶ movement   □□ slight     +1", "target 5", "←→ Change");
-	pass(rig, 20);
-	assert_shows(rig, "▶ movement   ■□ moderate      │");
-	rig_close(rig);
+	press(desk, PRESS_DOWN);
+	press(desk, PRESS_RIGHT);
+	type(desk, "t5\r");
+	assert_shows(desk, "▶ movement   □□ slight    +1", "target 5", "←→ Change");
+	pass(desk, 20);
+	assert_shows(desk, "▶ movement   ■□ moderate     │");
+	desk_close(desk);
 }
 END_TEST
 
 START_TEST(the_end_leads_to_the_hand_over)
 {
-	struct rig *rig = rig_exposing("rl", "C.UTF-8");
+	struct desk *desk = desk_exposing("rl", "C.UTF-8");
 
-	type(rig, "ey");
-	pass(rig, 1);
-	assert_shows(rig, "The session ended early.", "Take the headset off", "Forms: ssq");
-	ck_assert_int_eq(controls_press(&rig->controls, PRESS_ENTER, rig->now_ns).kind,
+	type(desk, "ey");
+	pass(desk, 1);
+	assert_shows(desk, "The session ended early.", "Take the headset off", "Forms: ssq");
+	ck_assert_int_eq(controls_press(&desk->controls, PRESS_ENTER, desk->rig->now_ns).kind,
 			 ACTION_GIVE_FORMS);
-	type(rig, "sy");
-	ck_assert_int_eq(rig->view.status.state, STATE_DONE);
-	rig_close(rig);
+	type(desk, "sy");
+	ck_assert_int_eq(desk->view.status.state, STATE_DONE);
+	desk_close(desk);
 }
 END_TEST
 

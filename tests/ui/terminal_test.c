@@ -3,6 +3,7 @@
 #include "ui/draw.h"
 
 #include <signal.h>
+#include <stdio.h>
 #include <string.h>
 #include <termios.h>
 #include <unistd.h>

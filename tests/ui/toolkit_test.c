@@ -113,7 +113,7 @@ START_TEST(a_chart_shows_values_gaps_target_and_marks)
 	chart_draw(terminal_begin(screen.terminal),
 		   &(struct chart){ points, COUNT_OF(points), .interval_s = 1, .top = 10 });
 	ck_assert_str_eq(screen_text(),
-			 " 10.0+  =='\n     |\n  0.0+__\n     +-^--*-\n      0:00\n");
+			 " 10.0+  ==-\n     |\n  0.0+--\n     +-^--*-\n      0:00\n");
 	terminal_close(screen.terminal);
 }
 END_TEST

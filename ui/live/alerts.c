@@ -13,6 +13,7 @@ static const char *const cause_titles[CAUSE_COUNT] = {
 	[CAUSE_UNWATCHED] = " because nobody was watching",
 	[CAUSE_DISK] = " for the recording",
 	[CAUSE_BASELINE] = " for the scale",
+	[CAUSE_SHUTDOWN] = " because the engine is closing",
 	[CAUSE_INTERLUDE] = " until you are ready",
 };
 
@@ -81,10 +82,15 @@ struct alert alert_find(const struct display *display)
 	return alert;
 }
 
-void alert_draw(struct rect rows, const struct alert *alert)
+void alert_draw(struct rect *area, const struct alert *alert, int min_rows)
 {
+	int margin = area->width > 40;
+	struct rect ruler = { .width = area->width - 2 * margin };
+	struct rect rows =
+		rect_take_top(area, MAX(min_rows, draw_wrapped(ruler, alert->style, alert->text)));
+
 	draw_fill(rows, alert->style, " ");
-	draw_wrapped(rect_inset(rows, rows.width > 40, 0), alert->style, alert->text);
+	draw_wrapped(rect_inset(rows, margin, 0), alert->style, alert->text);
 }
 
 static void draw_confirmation(struct rect line, enum confirmation confirmation)

@@ -83,10 +83,10 @@ static const struct control controls[] = {
 	  SENDS(WITH_TEXT, CEILING, "Ceiling in µS") },
 	{ KEY('e', NULL, "End the session and go to the questionnaires"), RUNNING,
 	  SENDS(ON_YES, END, "End the session? It cannot be resumed.") },
-	{ KEY('q', NULL, "Leave the console; `spiderlab attach` brings it back"), UNDER_WAY, ON_YES,
-	  ACTION_LEAVE, .words = "Leave the session running? Unwatched exposure pauses." },
-	{ KEY('q', NULL, "Leave the console; `spiderlab attach` brings it back"), PREFLIGHT | FORMS,
-	  ON_YES, ACTION_LEAVE,
+	{ KEY('q', "Leave", "Leave the console; `spiderlab attach` brings it back"), UNDER_WAY,
+	  ON_YES, ACTION_LEAVE, .words = "Leave the session running? Unwatched exposure pauses." },
+	{ KEY('q', "Leave", "Leave the console; `spiderlab attach` brings it back"),
+	  PREFLIGHT | FORMS, ON_YES, ACTION_LEAVE,
 	  .words = "Leave? With no console, the session closes in a minute." },
 };
 

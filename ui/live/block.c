@@ -162,7 +162,7 @@ void block_draw_decision(struct rect line, const struct view *view)
 	if (!isnan(step->reward))
 		draw_next(&line, STYLE_PLAIN, ", reward %+.2f", step->reward);
 	if (!isnan(step->mean_level))
-		rect_take_left(&line, 1);
+		draw_next(&line, STYLE_PLAIN, ": ");
 	draw_choice(line, view, step);
 }
 

@@ -29,10 +29,9 @@ static void draw_compact(const struct display *display, struct rect screen)
 {
 	const struct view *view = display->view;
 	struct alert alert = alert_find(display);
-	struct rect ruler = { .width = screen.width - 2 * (screen.width > 40) };
 
 	header_draw_state(rect_take_top(&screen, 1), view);
-	alert_draw(rect_take_top(&screen, draw_wrapped(ruler, alert.style, alert.text)), &alert);
+	alert_draw(&screen, &alert, 0);
 	if (view->identity.dry_run)
 		draw_text(rect_take_top(&screen, 1), STYLE_WARNING_BANNER, " DRY RUN ");
 	readings_draw_brief(rect_take_top(&screen, 1), view);
@@ -51,7 +50,7 @@ static void draw_tables(const struct view *view, struct rect area)
 				     view);
 	}
 	if (area.width)
-		log_draw(widget_panel(area, STYLE_FRAME, "Events"), view, false, 0);
+		log_draw(widget_panel(area, STYLE_FRAME, "Events"), view, 0);
 }
 
 static void draw_dashboard(const struct display *display, struct rect area)
@@ -86,16 +85,13 @@ static void draw_dashboard(const struct display *display, struct rect area)
 
 static void draw_page(struct display *display, struct rect area)
 {
-	const char *title = display->page == PAGE_HELP ? "Help"
-			    : display->whole_log       ? "All events"
-						       : "Events";
+	const char *title = display->page == PAGE_HELP ? "Help" : "Events";
 	struct rect inside = widget_panel(area, STYLE_FRAME, title);
 	struct rect track = { area.x + area.width - 1, inside.y, 1, inside.height };
 
 	display->visible_rows = inside.height;
 	if (display->page == PAGE_LOG) {
-		display->page_rows =
-			log_draw(inside, display->view, display->whole_log, display->scrolled);
+		display->page_rows = log_draw(inside, display->view, display->scrolled);
 		return;
 	}
 	display->page_rows = keys_draw_help(inside, display->keys, about, display->scrolled);
@@ -115,13 +111,13 @@ void display_draw(struct display *display, struct rect screen)
 	header_draw_title(rect_take_top(&screen, !is_compact(screen)), view);
 	header_draw_state(rect_inset(rect_take_top(&screen, 1), 1, 0), view);
 	if (*alert.text)
-		alert_draw(rect_take_top(&screen, 2), &alert);
+		alert_draw(&screen, &alert, 2);
 	else if (display->page == PAGE_SESSION)
 		header_draw_timeline(rect_inset(rect_take_top(&screen, 2), 1, 0), view);
 
 	if (display->page != PAGE_SESSION)
 		draw_page(display, screen);
-	else if (view->status.state == STATE_PREFLIGHT)
+	else if (view->status.state == STATE_PREFLIGHT && !display->replaying)
 		stages_draw_preflight(screen, display);
 	else if (view->status.state == STATE_QUESTIONNAIRES && !display->replaying)
 		stages_draw_hand_over(screen, display);
@@ -136,17 +132,11 @@ const struct binding *display_page_keys(const struct display *display)
 		{ .name = "↑↓", .label = "Scroll" },
 		{ .key = PRESS_ESCAPE, .label = "Back" },
 		{ 0 },
-	}, log_keys[] = {
-		{ .key = PRESS_INTERRUPT, .label = "Stop" },
-		{ .name = "↑↓", .label = "Scroll" },
-		{ .key = PRESS_TAB, .label = "All events" },
-		{ .key = PRESS_ESCAPE, .label = "Back" },
-		{ 0 },
 	};
 
 	if (display->page == PAGE_SESSION)
 		return NULL;
-	return (display->page == PAGE_LOG ? log_keys : keys) + display->replaying;
+	return display->replaying ? &keys[1] : keys;
 }
 
 static void turn_to(struct display *display, enum page page)
@@ -163,9 +153,6 @@ static bool press_on_page(struct display *display, int key)
 
 	if (keys_scroll(key, &first, display->page_rows, display->visible_rows)) {
 		display->scrolled = from_end ? last - first : first;
-	} else if (key == PRESS_TAB && from_end) {
-		display->whole_log = !display->whole_log;
-		display->scrolled = 0;
 	} else if (key == PRESS_ESCAPE || key == PRESS_ENTER || key == 'q') {
 		turn_to(display, PAGE_SESSION);
 	} else {

@@ -22,7 +22,6 @@ struct display {
 
 	enum page page;
 	int scrolled, page_rows, visible_rows; /* of the log, from its end; or of the help */
-	bool whole_log;
 	int zoom;
 	int attribute; /* the one that manual keys change */
 };

@@ -5,7 +5,7 @@
 
 static const struct {
 	enum style style;
-	bool routine; /* only in the whole log */
+	bool routine; /* too frequent to list */
 	bool unblinding;
 } kinds[EVENT_COUNT] = {
 	[EVENT_START] = { .unblinding = true },
@@ -27,14 +27,14 @@ static const struct {
 	[EVENT_UNCONFIRMED] = { STYLE_BAD },
 };
 
-static bool is_listed(const struct view *view, const struct event *event, bool whole)
+static bool is_listed(const struct view *view, const struct event *event)
 {
 	bool gives_target = event->kind == EVENT_DEVIATION && strstr(event->detail, "target");
 	bool spoken = event->kind == EVENT_SUDS && strstr(event->detail, "spoken");
 
 	if (view->identity.blind && (kinds[event->kind].unblinding || gives_target))
 		return false;
-	return whole || spoken || !kinds[event->kind].routine;
+	return spoken || !kinds[event->kind].routine;
 }
 
 static int event_rows(struct rect area, const struct event *event)
@@ -56,7 +56,7 @@ static void draw_event(struct rect area, int row, const struct event *event)
 	draw_scrolled(area, STYLE_PLAIN, event->detail, -row);
 }
 
-int log_draw(struct rect area, const struct view *view, bool whole, int scrolled)
+int log_draw(struct rect area, const struct view *view, int scrolled)
 {
 	const struct event *events = view->history.events.items;
 	size_t first = view->history.events.count;
@@ -64,12 +64,12 @@ int log_draw(struct rect area, const struct view *view, bool whole, int scrolled
 
 	/* A page more than is needed, so that there is always somewhere to scroll to. */
 	while (first > 0 && rows < scrolled + 2 * area.height)
-		if (is_listed(view, &events[--first], whole))
+		if (is_listed(view, &events[--first]))
 			rows += event_rows(area, &events[first]);
 	int row = MIN(area.height + scrolled - rows, 0);
 
 	for (size_t i = first; i < view->history.events.count && row < area.height; i++) {
-		if (is_listed(view, &events[i], whole)) {
+		if (is_listed(view, &events[i])) {
 			draw_event(area, row, &events[i]);
 			row += event_rows(area, &events[i]);
 		}
@@ -82,7 +82,7 @@ void log_draw_latest(struct rect line, const struct view *view)
 	for (size_t i = view->history.events.count; i-- > 0;) {
 		const struct event *event = &view->history.events.items[i];
 
-		if (!is_listed(view, event, false))
+		if (!is_listed(view, event))
 			continue;
 		draw_next(&line, STYLE_HEADING, "Latest   ");
 		draw_next(&line, STYLE_DIM, "%s ",

@@ -17,8 +17,8 @@ struct alert {
 	char text[2 * DETAIL_SIZE]; /* "" when all is well */
 };
 struct alert alert_find(const struct display *display);
-void alert_draw(struct rect rows, const struct alert *alert);
-/* Takes its rows off the top of *area. */
+/* These take their rows off the top of *area. */
+void alert_draw(struct rect *area, const struct alert *alert, int min_rows);
 void halt_draw(struct rect *area, const struct display *display);
 
 /* readings.c */
@@ -37,7 +37,7 @@ void block_draw_decision(struct rect line, const struct view *view);
 void block_draw_decisions(struct rect area, const struct view *view);
 
 /* log.c: returns the rows of the whole log. */
-int log_draw(struct rect area, const struct view *view, bool whole, int scrolled);
+int log_draw(struct rect area, const struct view *view, int scrolled);
 void log_draw_latest(struct rect line, const struct view *view);
 
 /* stages.c */
