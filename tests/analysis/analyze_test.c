@@ -7,13 +7,13 @@
 
 static const json_t *analyze(void)
 {
-	return run_json("spiderlab analyze --study study --json");
+	return results_of("spiderlab analyze --study study --json");
 }
 
 static const json_t *analyze_table(const char *text)
 {
 	write_file("suds.csv", text);
-	return run_json("spiderlab analyze --suds suds.csv --json");
+	return results_of("spiderlab analyze --suds suds.csv --json");
 }
 
 static double measure(const json_t *results, const char *row, const char *key)
@@ -242,7 +242,7 @@ START_TEST(every_item_is_computed_for_three_conditions)
 			      source_path("protocols/compare.cfg"))));
 	run_ok("spiderlab simulate study --study study --participants 12 --protocol three.cfg");
 
-	const json_t *results = run_json("spiderlab analyze --study study --dry-runs --json");
+	const json_t *results = results_of("spiderlab analyze --study study --dry-runs --json");
 	static const char *const computed[] = {
 		"signal=scl kind=high_minus_low condition=bayes",
 		"signal=suds kind=mse_of_mean condition=bayes versus=rules target=7",

@@ -115,6 +115,16 @@ void made_complete(const char *id, int low_suds, int high_suds)
 	made_save(made);
 }
 
+const json_t *results_of(const char *command)
+{
+	static json_t *kept;
+
+	if (!kept)
+		kept = json_array();
+	json_array_append_new(kept, run_json(command));
+	return json_array_get(kept, json_array_size(kept) - 1);
+}
+
 static bool has_values(const json_t *row, const char *values)
 {
 	char *rest = keep(xstrdup(values));

@@ -24,6 +24,8 @@ void made_second_half(struct made *made, int low_suds, int high_suds);
 void made_save(struct made *made);
 void made_complete(const char *id, int low_suds, int high_suds);
 
+/* Like run_json, but the document lasts until the test ends. */
+const json_t *results_of(const char *command);
 /* The first object in the list with these values, given as in "signal=scl target=3". */
 const json_t *find_row(const json_t *results, const char *list, const char *values);
 double number_in(const json_t *row, const char *key);

@@ -42,7 +42,7 @@ static const struct {
 
 START_TEST(the_published_figures_come_out)
 {
-	const json_t *results = run_json(format("spiderlab analyze --json " TABLES, TABLE_PATHS));
+	const json_t *results = results_of(format("spiderlab analyze --json " TABLES, TABLE_PATHS));
 	const char *tables = run_ok(format("spiderlab analyze " TABLES, TABLE_PATHS));
 
 	for (size_t i = 0; i < COUNT_OF(figures); i++) {

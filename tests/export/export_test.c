@@ -168,7 +168,7 @@ struct physio {
 
 static struct physio read_physio(const char *stem)
 {
-	const json_t *sidecar = run_json(format("cat %s.json", stem));
+	const json_t *sidecar = results_of(format("cat %s.json", stem));
 	struct physio physio = { number_in(sidecar, "SamplingFrequency"),
 				 .start_s = number_in(sidecar, "StartTime") };
 	gzFile file = gzopen(format("%s.tsv.gz", stem), "r");
