@@ -47,6 +47,7 @@ spiderlab_SOURCES += \
 
 SUITES += \
 	tests/study/commands_test \
+	tests/study/home_test \
 	tests/study/ledger_test \
 	tests/study/quality_test \
 	tests/study/release_test

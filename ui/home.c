@@ -65,9 +65,11 @@ static bool applies(const struct home *home, enum home_command command)
 		return command == HOME_ATTACH && running;
 	if (command == HOME_FORMS)
 		return standing->attempt && standing->digest->open_forms;
+	if (command == HOME_SCREEN || command == HOME_RUN)
+		return home->person.real;
 	if (command == HOME_BROWSE)
 		return standing->attempt;
-	return command != HOME_CHOOSE && command != HOME_QUIT && actions[command].personal;
+	return command == HOME_WITHDRAW;
 }
 
 static bool choose_action(struct home *home, struct error *err)

@@ -57,6 +57,7 @@ bool home_enrol(struct home *home, struct error *err);
 bool home_import(struct home *home, struct error *err);
 bool home_screen(struct home *home, struct error *err);
 bool home_withdraw(struct home *home, struct error *err);
+bool home_check_real(const struct home *home, struct error *err);
 /* Asks only if the study has strata and the person has none of them. */
 bool home_settle_stratum(struct home *home, struct error *err);
 

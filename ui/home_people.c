@@ -20,6 +20,14 @@ static void suggest_id(const person_array *people, char *id, size_t size)
 	}
 }
 
+bool home_check_real(const struct home *home, struct error *err)
+{
+	return home->person.real ||
+	       reject(err,
+		      "%s is only for dry runs; press t for another, or n to enrol a participant",
+		      home->person.id);
+}
+
 bool home_settle_stratum(struct home *home, struct error *err)
 {
 	struct study *study = home->study;
@@ -39,7 +47,7 @@ static bool enrol_new(struct home *home, const char *id, struct error *err)
 {
 	struct person person;
 
-	if (study_find_person(home->study, id, &person, err))
+	if (study_find_person(home->study, id, &person, err) && person.real)
 		return reject(err, "%s is enrolled already", person.id);
 	if (!study_enrol(home->study, id, true, &person, err))
 		return false;
@@ -90,9 +98,11 @@ bool home_screen(struct home *home, struct error *err)
 	bool again = home->person.eligibility != ELIGIBILITY_UNSCREENED;
 	char title[64], text[320];
 
+	if (!home_check_real(home, err))
+		return false;
 	home_draw(home, NULL);
 	TEXT_SET(title, "Screen %s", home->person.id);
-	TEXT_SET(text, "%s. A new screening takes the place of that one.",
+	TEXT_SET(text, "%s. A new screening, once finished, takes its place.",
 		 screening_verdict(home->study, &home->person).text);
 	int way = dialog_menu(
 		home->terminal, title,
@@ -101,10 +111,9 @@ bool home_screen(struct home *home, struct error *err)
 
 	if (way < 0 || way == LATER)
 		return true;
-	bool ok = study_enrol(home->study, home->person.id, true, &home->person, err) &&
-		  (way == TOTAL_ONLY ? key_in_total(home, err)
-				     : screening_give(home->terminal, home->study, &home->person,
-						      false, again, err));
+	bool ok = way == TOTAL_ONLY ? key_in_total(home, err)
+				    : screening_give(home->terminal, home->study, &home->person,
+						     false, again, err);
 
 	if (ok && home_reload(home, err))
 		home_tell(home, title, screening_verdict(home->study, &home->person).text);

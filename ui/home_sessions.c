@@ -67,12 +67,7 @@ bool home_run_session(struct home *home, struct error *err)
 {
 	const struct person person = home->person;
 
-	if (!person.real)
-		return reject(
-			err,
-			"%s is only for dry runs; press t for another, or n to enrol a participant",
-			person.id);
-	return home_check_idle(home, err) && confirm_run(home, err) &&
+	return home_check_real(home, err) && home_check_idle(home, err) && confirm_run(home, err) &&
 	       home_settle_stratum(home, err) && settle_devices(home, err) &&
 	       launch(home, (struct engine_options){ .participant = person.id }, err);
 }

@@ -13,6 +13,7 @@ struct line {
 	enum style style;
 	char label[NAME_SIZE];
 	char text[400];
+	char when[NAME_SIZE]; /* of the last score in the text */
 };
 
 struct summary {
@@ -22,8 +23,8 @@ struct summary {
 };
 
 static const struct binding bindings[] = {
-	{ PRESS_UP, NO_COMMAND, "scroll", .name = "↑↓" },
-	{ PRESS_ENTER, true, .label = "close" },
+	{ PRESS_UP, NO_COMMAND, "Scroll", .name = "↑↓" },
+	{ PRESS_ENTER, true, .label = "Close" },
 	{ PRESS_ESCAPE, .command = true },
 	{ 'q', .command = true },
 	{ 0 },
@@ -155,18 +156,31 @@ static void add_blocks(struct summary *summary)
 			add_block(summary, i);
 }
 
+/* Says when the form was given, unless that is simply after the session. */
+static void part_scores(const struct row_key *key, struct line *line)
+{
+	char when[NAME_SIZE];
+
+	if (key->block == NO_BLOCK)
+		TEXT_SET(when, "%s", key->occasion);
+	else
+		TEXT_SET(when, "block %d", key->block + 1);
+	if (strcmp(when, line->when) == 0)
+		TEXT_APPEND(line->text, ", ");
+	else if (*line->text || strcmp(when, "after") != 0)
+		TEXT_APPEND(line->text, "%s%s: ", *line->text ? "; " : "", when);
+	TEXT_SET(line->when, "%s", when);
+}
+
 static void describe_score(const struct score_row *row, struct line *line)
 {
-	TEXT_APPEND(line->text, "%s%s", *line->text ? ", " : "", row->scale->name);
+	part_scores(&row->key, line);
 	if (isnan(row->score.value))
-		TEXT_APPEND(line->text, " missing");
+		TEXT_APPEND(line->text, "%s missing", row->scale->name);
 	else
-		TEXT_APPEND(line->text, " %.4g%s", row->score.value,
+		TEXT_APPEND(line->text, "%s %.5g%s", row->scale->name,
+			    round(100 * row->score.value) / 100,
 			    row->score.flagged ? " (prorated)" : "");
-	if (row->key.block != NO_BLOCK)
-		TEXT_APPEND(line->text, " in block %d", row->key.block + 1);
-	else if (strcmp(row->key.occasion, "after") != 0)
-		TEXT_APPEND(line->text, " (%s)", row->key.occasion);
 }
 
 /* An instrument has one line, however often it was given. */

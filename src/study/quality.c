@@ -79,16 +79,17 @@ static void measure_steps(const struct history *history, struct quality *quality
 	free(delays_ms.items);
 }
 
-/* Preflight has a test of the stop key, and electrodes being put on; only its override counts. */
+/* Outside the protocol a stop is a test of the key, and a gap is electrodes going on or off. */
 static void count_events(const struct history *history, struct quality *quality)
 {
 	int counts[EVENT_COUNT] = { 0 };
+	bool during = false;
 
-	for (size_t i = 0; i < history->events.count && !counts[EVENT_END]; i++) {
+	for (size_t i = 0; i < history->events.count; i++) {
 		enum event_kind kind = history->events.items[i].kind;
 
-		counts[kind] +=
-			counts[EVENT_START] || kind == EVENT_START || kind == EVENT_OVERRIDE;
+		during = kind == EVENT_START || (during && kind != EVENT_END);
+		counts[kind] += during || kind == EVENT_OVERRIDE || kind == EVENT_DEVIATION;
 	}
 	quality->gaps = counts[EVENT_GAP];
 	quality->unconfirmed = counts[EVENT_UNCONFIRMED];

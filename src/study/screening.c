@@ -324,6 +324,9 @@ bool screening_administer(struct study *study, struct person *person, bool repla
 		  (!replace || database_execute(db, "COMMIT", err)) &&
 		  store_total(study, person, sitting, err);
 
+	if (opened && !ok && replace && err->status == EXIT_ENDED_EARLY)
+		error_set(err, EXIT_ENDED_EARLY,
+			  "the new screening was not finished, so the earlier one stands");
 	sitting_close(sitting);
 	sqlite3_close(db);
 	return ok;

@@ -62,7 +62,8 @@ static bool session_is(const char *words)
 static void start_session(struct tmux tmux)
 {
 	answer(tmux, "Override", "c");
-	wait_until(session_is("SENSOR_AND_HOST_READY"));
+	wait_until(session_is("\"check_signal\": \"passed\"") &&
+		   session_is("\"check_host\": \"passed\""));
 	tmux_press(tmux, "o");
 	fill_in(tmux, "Reason", "a test");
 }
@@ -100,7 +101,8 @@ START_TEST(one_is_excluded_one_stops_and_one_replaces_them)
 	struct process amplifier = process_start("spiderlab emulate --seed 1");
 	struct process host = process_start("spiderlab host --listen 127.0.0.1:0");
 	const char *address = strrchr(process_first_line(host), ' ') + 1;
-	struct tmux tmux = tmux_open(80, 24, "spiderlab");
+	/* As a plain terminal: under a tmux with no client, a real session counts as unwatched. */
+	struct tmux tmux = tmux_open(80, 24, "env -u TMUX spiderlab");
 
 	write_file("brief.cfg", PROTOCOL);
 	answer(tmux, "Make a new study", "Down Enter");
@@ -191,6 +193,7 @@ START_TEST(a_past_session_is_summed_up_and_replayed_in_plain_ascii_and_blind)
 	const char *summary = tmux_wait_for(tmux, "Scores");
 
 	assert_contains(summary, "Block 2    0:08 of 0:08");
+	assert_contains(summary, "; block 2: total ");
 	ck_assert_ptr_null(strstr(summary, "rules"));
 	ck_assert_ptr_null(strstr(summary, "target"));
 	tmux_press(tmux, "Enter");
@@ -224,8 +227,8 @@ START_TEST(a_screening_resumes_and_an_unfinished_second_one_changes_nothing)
 	struct tmux tmux = tmux_open(80, 24, "spiderlab screen A --study study");
 
 	answer(tmux, "Hand the keyboard", "Enter");
-	answer(tmux, "You and spiders", "7 7 7 7 7 7 7 7 7 C-x");
-	answer(tmux, "9 left", "Escape");
+	answer(tmux, "You and spiders", "7 7 7 7 7 7 7 7 7 C-x y");
+
 	tmux_wait_for(tmux, "[exit 3]");
 	tmux_close(tmux);
 
@@ -236,9 +239,8 @@ START_TEST(a_screening_resumes_and_an_unfinished_second_one_changes_nothing)
 
 	tmux = tmux_open(80, 24, "spiderlab screen A --study study --replace");
 	answer(tmux, "18 left", "Enter");
-	answer(tmux, "You and spiders", "1 1 C-x");
-	answer(tmux, "16 left", "Escape");
-	tmux_wait_for(tmux, "[exit 3]");
+	answer(tmux, "You and spiders", "1 1 C-x y");
+	assert_contains(tmux_wait_for(tmux, "[exit 3]"), "the earlier one stands");
 	tmux_close(tmux);
 	assert_contains(
 		run_ok("spiderlab screen A --study study --answers 7,7,7,7,7,7,7,7,7,1,1,1,1,1,1,1,1,1"),
@@ -246,7 +248,31 @@ START_TEST(a_screening_resumes_and_an_unfinished_second_one_changes_nothing)
 }
 END_TEST
 
-TEST_SUITE("home", one_is_excluded_one_stops_and_one_replaces_them,
+START_TEST(an_imported_person_is_asked_for_a_stratum_and_the_screen_follows_a_resize)
+{
+	make_study();
+	run_ok("sed -i 's/^strata = .*/strata = [\"younger\", \"older\"];/' study/study.cfg");
+	write_file("sheet.csv", format("participant%s\nA,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1\n",
+				       run_ok("sh -c 'printf ,fsq_%s $(seq 18)'")));
+	struct tmux tmux = tmux_open(80, 24, "spiderlab --study study");
+
+	answer(tmux, HOME_KEYS, "i");
+	fill_in(tmux, "The path of a CSV", "sheet.csv");
+	answer(tmux, "1 eligible, 0 excluded", "Enter");
+	answer(tmux, HOME_KEYS, "r");
+	answer(tmux, "Which group", "Down Enter");
+	answer(tmux, "Choose the sensor", "Escape");
+	tmux_wait_for(tmux, "A   older    eligible");
+	tmux_resize(tmux, 20, 5);
+	tmux_wait_for(tmux, "too small");
+	tmux_resize(tmux, 140, 40);
+	tmux_wait_for(tmux, "; older: 0 rl,rules and 0 rules,rl");
+	tmux_close(tmux);
+}
+END_TEST
+
+TEST_SUITE("home", an_imported_person_is_asked_for_a_stratum_and_the_screen_follows_a_resize,
+	   one_is_excluded_one_stops_and_one_replaces_them,
 	   ctrl_c_on_the_home_screen_stops_a_session_that_was_left_running,
 	   a_past_session_is_summed_up_and_replayed_in_plain_ascii_and_blind,
 	   a_host_on_another_computer_shows_the_token,
