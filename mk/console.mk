@@ -46,3 +46,5 @@ libspiderlab_a_SOURCES += \
 
 libsupport_a_SOURCES += tests/ui/screen.c tests/ui/screen.h
 SUITES += tests/ui/terminal_test tests/ui/toolkit_test tests/ui/live_test tests/ui/operator_test
+check_PROGRAMS += tests/bench/console
+EXTRA_DIST += tests/bench/console.sh

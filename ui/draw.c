@@ -12,6 +12,7 @@
 #include <wchar.h>
 
 #define DEFAULT_COLOR (-1)
+#define BRIGHT_WHITE 15
 #define GRAY 244
 
 static const struct {
@@ -58,6 +59,9 @@ void draw_start_colors(void)
 	for (int style = STYLE_DIM; style < STYLE_COUNT; style++)
 		if (style_has_color(style))
 			init_pair(style, styles[style].foreground, styles[style].background);
+	/* Plain white is a light gray, which is hard to read on red. */
+	if (COLORS > BRIGHT_WHITE)
+		init_pair(STYLE_ALARM, BRIGHT_WHITE, COLOR_RED);
 }
 
 static void use_style(enum style style)

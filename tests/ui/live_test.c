@@ -293,6 +293,7 @@ START_TEST(the_end_leads_to_the_hand_over)
 	type(desk, "ey");
 	pass(desk, 1);
 	assert_shows(desk, "The session ended early.", "Take the headset off", "Forms: ssq");
+	ck_assert(!strstr(look(desk), "3→7"));
 	ck_assert_int_eq(controls_press(&desk->controls, PRESS_ENTER, desk->rig->now_ns).kind,
 			 ACTION_GIVE_FORMS);
 	type(desk, "sy");

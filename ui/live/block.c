@@ -6,6 +6,8 @@
 #define FEAR_COLUMNS 10
 #define WISH_COLUMNS 2
 #define MIN_DRAWING_ROWS 4
+/* The drawing is most of what the screen writes, and should not draw the eye from the gauges. */
+#define SLOW_MOTION 2
 
 /* The latest step of this take of the phase that led to a decision, or NULL. */
 static const struct step *last_decided(const struct view *view)
@@ -125,7 +127,8 @@ void block_draw_spider(struct rect area, const struct display *display)
 		   ceil(clock_seconds(view->status.step_left_ns)));
 	draw_words(&inside, display);
 	if (inside.height >= MIN_DRAWING_ROWS)
-		stimulus_draw(inside, attributes, view->status.spider, display->animation_ns);
+		stimulus_draw(inside, attributes, view->status.spider,
+			      display->animation_ns / SLOW_MOTION);
 }
 
 static void draw_choice(struct rect line, const struct view *view, const struct step *step)
@@ -142,8 +145,10 @@ static void draw_choice(struct rect line, const struct view *view, const struct 
 	} else {
 		draw_next(&line, STYLE_STRONG, "no change");
 	}
-	draw_next(&line, step->explored ? STYLE_TARGET : STYLE_DIM, " · %s%s",
-		  step->explored ? "explored: " : "", step->reason);
+	if (step->explored)
+		draw_next(&line, STYLE_TARGET, " · explored");
+	if (changed < 0 || draw_width(step->reason) + 3 <= line.width)
+		draw_next(&line, STYLE_DIM, " · %s", step->reason);
 }
 
 void block_draw_decision(struct rect line, const struct view *view)

@@ -5,6 +5,7 @@
 #define CHART_COLUMNS 36
 #define TABLES_FROM_ROWS 22
 #define SUDS_CHART_FROM_ROWS 22
+#define PREFLIGHT_TIMELINE_FROM_ROWS 26
 #define SIDE_BY_SIDE_COLUMNS 110
 
 const struct binding display_keys[] = {
@@ -91,11 +92,27 @@ static void draw_page(struct display *display, struct rect area)
 
 	display->visible_rows = inside.height;
 	if (display->page == PAGE_LOG) {
-		display->page_rows = log_draw(inside, display->view, display->scrolled);
+		display->page_rows = log_rows(inside, display->view);
+		log_draw(inside, display->view, display->scrolled);
+		widget_scroll_bar(track,
+				  MAX(display->page_rows - inside.height - display->scrolled, 0),
+				  display->page_rows);
 		return;
 	}
 	display->page_rows = keys_draw_help(inside, display->keys, about, display->scrolled);
 	widget_scroll_bar(track, display->scrolled, display->page_rows);
+}
+
+/* At the hand-over the participant can see the screen, and must not read the methods off it. */
+static bool has_timeline(const struct display *display, struct rect room)
+{
+	enum session_state state = display->view->status.state;
+
+	if (display->page != PAGE_SESSION)
+		return false;
+	if (state == STATE_PREFLIGHT)
+		return room.height >= PREFLIGHT_TIMELINE_FROM_ROWS;
+	return state != STATE_QUESTIONNAIRES || display->replaying;
 }
 
 /* The state and any alert stay in sight on every page. */
@@ -112,7 +129,7 @@ void display_draw(struct display *display, struct rect screen)
 	header_draw_state(rect_inset(rect_take_top(&screen, 1), 1, 0), view);
 	if (*alert.text)
 		alert_draw(&screen, &alert, 2);
-	else if (display->page == PAGE_SESSION)
+	else if (has_timeline(display, screen))
 		header_draw_timeline(rect_inset(rect_take_top(&screen, 2), 1, 0), view);
 
 	if (display->page != PAGE_SESSION)

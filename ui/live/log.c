@@ -56,14 +56,23 @@ static void draw_event(struct rect area, int row, const struct event *event)
 	draw_scrolled(area, STYLE_PLAIN, event->detail, -row);
 }
 
-int log_draw(struct rect area, const struct view *view, int scrolled)
+int log_rows(struct rect area, const struct view *view)
+{
+	int rows = 0;
+
+	for (size_t i = 0; i < view->history.events.count; i++)
+		if (is_listed(view, &view->history.events.items[i]))
+			rows += event_rows(area, &view->history.events.items[i]);
+	return rows;
+}
+
+void log_draw(struct rect area, const struct view *view, int scrolled)
 {
 	const struct event *events = view->history.events.items;
 	size_t first = view->history.events.count;
 	int rows = 0;
 
-	/* A page more than is needed, so that there is always somewhere to scroll to. */
-	while (first > 0 && rows < scrolled + 2 * area.height)
+	while (first > 0 && rows < scrolled + area.height)
 		if (is_listed(view, &events[--first]))
 			rows += event_rows(area, &events[first]);
 	int row = MIN(area.height + scrolled - rows, 0);
@@ -74,7 +83,6 @@ int log_draw(struct rect area, const struct view *view, int scrolled)
 			row += event_rows(area, &events[i]);
 		}
 	}
-	return rows;
 }
 
 void log_draw_latest(struct rect line, const struct view *view)

@@ -36,8 +36,9 @@ void block_draw_spider(struct rect area, const struct display *display);
 void block_draw_decision(struct rect line, const struct view *view);
 void block_draw_decisions(struct rect area, const struct view *view);
 
-/* log.c: returns the rows of the whole log. */
-int log_draw(struct rect area, const struct view *view, int scrolled);
+/* log.c: `scrolled` counts rows back from the end. */
+int log_rows(struct rect area, const struct view *view);
+void log_draw(struct rect area, const struct view *view, int scrolled);
 void log_draw_latest(struct rect line, const struct view *view);
 
 /* stages.c */
