@@ -26,7 +26,7 @@ static void print_overview(const char *word)
 	     "An experiment console for adaptive VR exposure. Without a command it opens\n"
 	     "the study's home screen. Each command has --help.\n\nCommands:");
 	for (size_t i = 0; i < COUNT_OF(commands); i++)
-		if (commands[i] && (!word || has_first_word(commands[i], word)))
+		if (!word || has_first_word(commands[i], word))
 			printf("  %-17s %s\n", commands[i]->name, commands[i]->summary);
 	printf("\nExample:\n  spiderlab %s\n", word ? "simulate search" : "demo");
 }
@@ -55,8 +55,6 @@ static bool run_named(int count, char **words, struct error *err)
 	struct suggestion any = { .word = words[0] }, sibling = { .word = second };
 
 	for (size_t i = 0; i < COUNT_OF(commands); i++) {
-		if (!commands[i])
-			continue;
 		const char *space = strchr(commands[i]->name, ' ');
 
 		suggestion_add(&any, commands[i]->name);
