@@ -32,6 +32,9 @@ include mk/sensors.mk
 include mk/signal.mk
 include mk/study.mk
 
+# Software rendering takes every core, so the browser's test waits until the rest are done.
+tests/vr/scene_test.log: $(addsuffix .log,$(filter-out tests/vr/scene_test,$(TESTS)))
+
 # The uninstalled program finds its data files in a folder of links beside it.
 all-local:
 	@$(MKDIR_P) data
