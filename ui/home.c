@@ -171,7 +171,7 @@ static void refresh(struct home *home)
 static void act(struct home *home, enum home_command command)
 {
 	struct error err = { 0 };
-	bool needs_someone = actions[command].personal && !*home->person.id;
+	bool needs_someone = actions[command].personal && !home->overview.standings.count;
 
 	if (!actions[needs_someone ? HOME_ENROL : command].run(home, &err) && home->terminal &&
 	    home->study && err.status != EXIT_ENDED_EARLY)

@@ -151,7 +151,7 @@ static void draw_advice(const struct home *home, struct rect *area)
 			rect_take_bottom(area, draw_wrapped((struct rect){ .width = area->width },
 							    STYLE_BAD, failure)),
 			STYLE_BAD, failure);
-	else if (*home->person.id)
+	else if (home->overview.standings.count)
 		draw_text(rect_take_bottom(area, 1), STYLE_STRONG, "%s %s", home->person.id,
 			  home_next_step(home).advice);
 }

@@ -4,6 +4,7 @@
 #include "src/study/ledger.h"
 
 #include <errno.h>
+#include <fnmatch.h>
 #include <fts.h>
 #include <stdio.h>
 
@@ -61,6 +62,24 @@ static bool erase_member(struct study *study, const char *relative, int *erased,
 	return ok;
 }
 
+/* An export that was killed was never noted. */
+static bool erase_drafts(struct study *study, struct error *err)
+{
+	FTS *walk = fts_open((char *[]){ study->folder, NULL }, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
+	bool ok = walk || fail(err, "cannot list %s: %s", study->folder, strerror(errno));
+
+	for (FTSENT *entry; ok && (entry = fts_read(walk));) {
+		if (entry->fts_level &&
+		    fnmatch(".*" EXPORT_DRAFT_SUFFIX, entry->fts_name, 0) == 0) {
+			fts_set(walk, entry, FTS_SKIP);
+			ok = folder_remove(entry->fts_path, err);
+		}
+	}
+	if (walk)
+		fts_close(walk);
+	return ok;
+}
+
 bool exports_erase(struct study *study, int *erased, path_array *elsewhere, struct error *err)
 {
 	/* Backwards, a folder comes after all that it holds. */
@@ -76,6 +95,6 @@ bool exports_erase(struct study *study, int *erased, path_array *elsewhere, stru
 		else if (file_exists(path))
 			ARRAY_PUSH(*elsewhere, xstrdup(path));
 	}
-	return database_finish(query, err) && ok &&
+	return database_finish(query, err) && ok && erase_drafts(study, err) &&
 	       database_execute(study->ledger, "DELETE FROM exports WHERE path NOT LIKE '/%'", err);
 }

@@ -4,6 +4,9 @@
 #include "src/base/memory.h"
 #include "src/study/study.h"
 
+/* An export named NAME is written as ".NAME" and this, until it is whole. */
+#define EXPORT_DRAFT_SUFFIX ".spiderlab-draft"
+
 typedef ARRAY(char *) path_array;
 void path_array_clear(path_array *paths);
 

@@ -26,8 +26,12 @@ static void dry_run(const char *id)
 
 static int count_of(const char *group, const char *name)
 {
-	return (int)json_integer_value(
-		json_object_get(json_object_get(run_json("spiderlab status --json"), group), name));
+	json_t *status = run_json("spiderlab status --json");
+	json_t *count = json_object_get(json_object_get(status, group), name);
+	int value = count ? (int)json_integer_value(count) : -1;
+
+	json_decref(status);
+	return value;
 }
 
 START_TEST(init_makes_a_private_study_and_overwrites_nothing)
@@ -151,8 +155,7 @@ START_TEST(an_import_is_all_or_nothing_and_a_sheet_can_grow)
 	ck_assert_int_eq(count_of("counts", "enrolled"), 0);
 
 	write_sheet("B,7," SEVENTEEN_THREES "\n");
-	ck_assert_uint_eq(json_array_size(run_json("spiderlab screen --import sheet.csv --json")),
-			  2);
+	assert_contains(run_ok("spiderlab screen --import sheet.csv --json"), "\"fsq_total\": 58");
 	write_sheet("B,7," SEVENTEEN_THREES "\nC," ALL_ONES "\n");
 	run_ok("spiderlab screen --import sheet.csv");
 	ck_assert_int_eq(count_of("administrations", "fsq"), 3);
@@ -263,6 +266,7 @@ START_TEST(withdrawal_asks_first_and_leaves_no_trace)
 	run_ok("spiderlab export --format csv --dry-runs --out tables");
 	run_ok("spiderlab export --format bids --dry-runs --out bids");
 	run_ok("spiderlab report --dry-runs --out report.html");
+	run_ok("cp -R tables .killed.spiderlab-draft");
 	write_file("tables/script.R", "mine");
 	write_file("bookings.txt", "Monday: leaves7");
 	write_file("others.txt", "Monday: Leaves77");

@@ -131,6 +131,7 @@ START_TEST(one_is_excluded_one_stops_and_one_replaces_them)
 	json_t *status = run_json("spiderlab status --json --study study");
 
 	ck_assert_str_eq(order_of(status, 2), order_of(status, 1));
+	json_decref(status);
 	assert_contains(read_file("study/study.cfg"),
 			format("host = \"%s\"; # the VR host", address));
 
