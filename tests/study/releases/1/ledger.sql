@@ -2,7 +2,7 @@ PRAGMA application_id = 1397771335;
 PRAGMA user_version = 1;
 BEGIN TRANSACTION;
 CREATE TABLE attempts (serial INTEGER PRIMARY KEY, participant TEXT NOT NULL, dry_run INTEGER NOT NULL, number INTEGER NOT NULL, place INTEGER NOT NULL, protocol_sha256 TEXT NOT NULL, outcome TEXT, digest_stamp TEXT, open_forms INTEGER, deviations INTEGER, administrations TEXT, UNIQUE (participant, dry_run, number));
-INSERT INTO "attempts" VALUES(1,'P01',1,1,1,'b280b9c175d12840dc3934db1f782453f7b1c11174ecf670dc6a245e152089d3','complete','94208 1798902195.774233403;',0,0,'{"experience":0,"stai6":0,"ssq":0,"pq":0,"fsq":0}');
+INSERT INTO "attempts" VALUES(1,'P01',1,1,1,'b280b9c175d12840dc3934db1f782453f7b1c11174ecf670dc6a245e152089d3','complete','94208 1798902743.141119834;',0,0,'{"experience":0,"stai6":0,"ssq":0,"pq":0,"fsq":0}');
 CREATE TABLE exports (path TEXT PRIMARY KEY);
 CREATE TABLE participants (label TEXT PRIMARY KEY, id TEXT NOT NULL UNIQUE, is_real INTEGER NOT NULL, stratum TEXT NOT NULL DEFAULT '', fsq_coding TEXT, fsq_lowest REAL, fsq_highest REAL);
 INSERT INTO "participants" VALUES('p01','P01',1,'','1-7',26.0,32.0);

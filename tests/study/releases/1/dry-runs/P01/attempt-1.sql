@@ -457,7 +457,7 @@ INSERT INTO "events" VALUES(26100000000,'show','seq 21 relax');
 INSERT INTO "events" VALUES(26100000000,'end','complete');
 INSERT INTO "events" VALUES(26100000000,'shown','seq 21 after 0.0 ms');
 CREATE TABLE identity (participant TEXT, attempt INTEGER, dry_run INTEGER, blind INTEGER, speed REAL, seed INTEGER, conditions TEXT, sensor TEXT, host TEXT, sensor_route TEXT, sensor_formula TEXT, rate_hz REAL, opened_at TEXT, program TEXT);
-INSERT INTO "identity" VALUES('P01',1,1,0,0.0,1,'rules,rl','sim,rate=10','sim','sim','uS = raw',10.0,'2027-01-02T15:03:15Z','0.1.0');
+INSERT INTO "identity" VALUES('P01',1,1,0,0.0,1,'rules,rl','sim,rate=10','sim','sim','uS = raw',10.0,'2027-01-02T15:12:23Z','0.1.0');
 CREATE TABLE inputs (seq INTEGER PRIMARY KEY, arrived_ns INTEGER, kind TEXT, value INTEGER, text TEXT);
 INSERT INTO "inputs" VALUES(1,0,'checked',0,'');
 INSERT INTO "inputs" VALUES(2,0,'checked',8,'');
