@@ -152,37 +152,45 @@ static void watch(struct console *console)
 	audience_close(&console->audience);
 }
 
+static void draw_lost_engine(const struct console *console, struct rect screen,
+			     const char *operands)
+{
+	static const struct binding keys[] = { { .key = 'q', .label = "Quit" }, { 0 } };
+	bool roomy = screen.height > 10;
+	struct rect banner = rect_take_top(&screen, roomy ? 3 : 1);
+
+	keys_draw_bar(&screen, keys);
+	draw_fill(banner, STYLE_ALARM, " ");
+	draw_centered(rect_row(banner, roomy), STYLE_ALARM, "TAKE THE HEADSET OFF");
+	screen = rect_inset(screen, 1, roomy);
+	draw_paragraph(&screen, STYLE_STRONG, "The session's engine has stopped.\n\n");
+	draw_paragraph(&screen, STYLE_PLAIN,
+		       "The VR host should go back to the relax scene by itself, but nothing can "
+		       "confirm that now.\n\n"
+		       "The recording is safe up to its last save, and counts as interrupted:\n"
+		       "  %s\n\n"
+		       "To give the questionnaires:\n  spiderlab ask %s\n"
+		       "To begin a new attempt:\n  spiderlab run %s",
+		       client_recording_path(console->client), operands, operands);
+}
+
 /* No key but q closes this, since the operator may be pressing others in haste. */
 static bool report_lost_engine(struct console *console, struct error *err)
 {
-	static const struct binding keys[] = { { .key = 'q', .label = "Quit" }, { 0 } };
-	const char *participant = console->view->identity.participant;
+	const struct identity *identity = &console->view->identity;
+	char operands[512];
 
+	TEXT_SET(operands, "%s%s", identity->participant, identity->dry_run ? " --dry-run" : "");
+	if (strcmp(console->study_folder, ".") != 0)
+		TEXT_APPEND(operands, " --study '%s'", console->study_folder);
 	for (int key = PRESS_NONE; key != 'q' && key != PRESS_HANG_UP;) {
-		struct rect screen = terminal_begin(console->terminal);
-
-		keys_draw_bar(&screen, keys);
-		struct rect banner = rect_take_top(&screen, screen.height > 10 ? 3 : 1);
-
-		draw_fill(banner, STYLE_ALARM, " ");
-		draw_centered(rect_centered(banner, banner.width, 1), STYLE_ALARM,
-			      "TAKE THE HEADSET OFF");
-		screen = rect_inset(screen, 1, screen.height > 10);
-		draw_paragraph(&screen, STYLE_STRONG, "The session's engine has stopped.\n\n");
-		draw_paragraph(
-			&screen, STYLE_PLAIN,
-			"The VR host should go back to the relax scene by itself, but "
-			"nothing can confirm that now.\n\n"
-			"The recording is safe up to its last save, and counts as interrupted:\n%s\n\n"
-			"`spiderlab ask %s` gives the questionnaires, and `spiderlab run %s` "
-			"begins a new attempt.",
-			client_recording_path(console->client), participant, participant);
+		draw_lost_engine(console, terminal_begin(console->terminal), operands);
 		terminal_flush(console->terminal);
 		key = terminal_wait(console->terminal, NEVER_NS, NULL, 0);
 	}
 	return fail(err,
 		    "the session's engine stopped; `spiderlab ask %s` gives the questionnaires",
-		    participant);
+		    operands);
 }
 
 static bool conclude(struct console *console, struct error *err)

@@ -94,7 +94,7 @@ static void transliterate(glyphs *out, wchar_t code)
 	if (unicode)
 		freelocale(unicode);
 	for (const char *letter = plain; *letter; letter++)
-		ARRAY_PUSH(*out, *letter);
+		ARRAY_PUSH(*out, (unsigned char)*letter);
 }
 
 static void add_glyph(glyphs *out, wchar_t code, bool unicode)
@@ -108,7 +108,7 @@ static void add_glyph(glyphs *out, wchar_t code, bool unicode)
 	else if (code < 0x7f || unicode)
 		ARRAY_PUSH(*out, wcwidth(code) < 0 ? '?' : code);
 	else if ((symbol = wcschr(symbols, code)))
-		ARRAY_PUSH(*out, plain_symbols[symbol - symbols]);
+		ARRAY_PUSH(*out, (unsigned char)plain_symbols[symbol - symbols]);
 	else
 		transliterate(out, code);
 }

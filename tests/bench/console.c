@@ -16,7 +16,7 @@
 #define WATCH_S 10
 #define PRESSES 100
 #define SLOW_PRESSES 10
-#define MODEM_BYTES_PER_S (56000 / 8)
+#define MODEM_BYTES_PER_S (56000.0 / 8)
 
 /* Like sshd, the link takes all that the program writes, and delivers it at its own pace. */
 struct link {

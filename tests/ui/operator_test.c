@@ -55,6 +55,7 @@ START_TEST(flow_control_suspension_and_a_tiny_window_do_no_harm)
 	tmux_wait_for(lab.console, " DRY RUN\nlevel");
 	ck_assert(fake_host_exposing(lab.host));
 	stop_by_key(&lab, lab.console);
+	tmux_wait_for(lab.console, "relax confirmed");
 	lab_close(&lab);
 }
 END_TEST
@@ -78,6 +79,15 @@ START_TEST(the_stop_key_works_on_every_screen)
 	}
 	tmux_press(lab.console, "Enter");
 	lab_wait_for_event("note", "ab");
+	tmux_press(lab.console, "e y");
+	tmux_wait_for(lab.console, "hand over the keyboard");
+	tmux_press(lab.console, "Enter");
+	tmux_wait_until_gone(lab.console, "Ctrl-C Stop  Enter Begin  s Skip");
+	wait_until(!fake_host_exposing(lab.host));
+	int shows = fake_host_show_count(lab.host);
+
+	tmux_press(lab.console, "C-c");
+	wait_until(fake_host_show_count(lab.host) > shows);
 	lab_close(&lab);
 }
 END_TEST

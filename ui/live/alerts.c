@@ -93,16 +93,23 @@ void alert_draw(struct rect *area, const struct alert *alert, int min_rows)
 	draw_wrapped(rect_inset(rows, margin, 0), alert->style, alert->text);
 }
 
-static void draw_confirmation(struct rect line, enum confirmation confirmation)
+void halt_draw_confirmation(struct rect line, enum confirmation confirmation)
 {
-	if (confirmation == CONFIRMED)
-		draw_text(line, STYLE_GOOD, "✓ The VR host confirmed the relax scene.");
-	else if (confirmation == CONFIRMATION_AWAITED)
-		draw_text(line, STYLE_WARNING,
-			  "… Waiting for the VR host to confirm the relax scene.");
-	else
-		draw_text(line, STYLE_BAD,
-			  "✗ The relax scene is not confirmed: take the headset off.");
+	static const struct {
+		enum style style;
+		const char *brief, *full;
+	} words[] = {
+		[CONFIRMED] = { STYLE_GOOD, "✓ relax confirmed",
+				"✓ The VR host confirmed the relax scene." },
+		[CONFIRMATION_AWAITED] = { STYLE_WARNING, "… relax awaited",
+					   "… Waiting for the VR host to confirm the relax scene." },
+		[CONFIRMATION_OVERDUE] = { STYLE_BAD, "✗ relax unconfirmed",
+					   "✗ The relax scene is not confirmed: take the headset off." },
+	};
+	bool fits = draw_width(words[confirmation].full) <= line.width;
+
+	draw_text(line, words[confirmation].style, "%s",
+		  fits ? words[confirmation].full : words[confirmation].brief);
 }
 
 void halt_draw(struct rect *area, const struct display *display)
@@ -117,6 +124,6 @@ void halt_draw(struct rect *area, const struct display *display)
 	struct rect inside = widget_panel(rect_take_top(area, rows + 3),
 					  stopped ? STYLE_BAD : STYLE_WARNING, title);
 
-	draw_confirmation(rect_take_top(&inside, 1), status->confirmation);
+	halt_draw_confirmation(rect_take_top(&inside, 1), status->confirmation);
 	draw_wrapped(inside, STYLE_STRONG, status->message);
 }

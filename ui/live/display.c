@@ -35,6 +35,8 @@ static void draw_compact(const struct display *display, struct rect screen)
 	alert_draw(&screen, &alert, 0);
 	if (view->identity.dry_run)
 		draw_text(rect_take_top(&screen, 1), STYLE_WARNING_BANNER, " DRY RUN ");
+	if (view_is_halted(view))
+		halt_draw_confirmation(rect_take_top(&screen, 1), view->status.confirmation);
 	readings_draw_brief(rect_take_top(&screen, 1), view);
 	if (view_is_halted(view))
 		draw_paragraph(&screen, STYLE_STRONG, "%s", view->status.message);

@@ -17,6 +17,7 @@ struct alert {
 	char text[2 * DETAIL_SIZE]; /* "" when all is well */
 };
 struct alert alert_find(const struct display *display);
+void halt_draw_confirmation(struct rect line, enum confirmation confirmation);
 /* These take their rows off the top of *area. */
 void alert_draw(struct rect *area, const struct alert *alert, int min_rows);
 void halt_draw(struct rect *area, const struct display *display);
