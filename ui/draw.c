@@ -125,6 +125,9 @@ static glyphs shape(const char *text, size_t size)
 		add_glyph(&out, length ? (wchar_t)code : '?', unicode);
 		text += MAX(length, 1);
 	}
+	/* Curses looks at the character after the last one that it is given. */
+	ARRAY_PUSH(out, 0);
+	out.count--;
 	return out;
 }
 
