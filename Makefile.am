@@ -33,7 +33,8 @@ include mk/signal.mk
 include mk/study.mk
 
 # Software rendering takes every core, so the browser's test waits until the rest are done.
-tests/vr/scene_test.log: $(addsuffix .log,$(filter-out tests/vr/scene_test,$(TESTS)))
+LAST_LOG = tests/vr/scene_test.log
+$(LAST_LOG): $(filter-out $(LAST_LOG),$(TESTS:=.log))
 
 # The uninstalled program finds its data files in a folder of links beside it.
 all-local:

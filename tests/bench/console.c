@@ -32,9 +32,11 @@ static struct link *link_open(const char *command, int columns, int rows)
 {
 	struct link *link = xcalloc(1, sizeof *link);
 
-	link->pid = forkpty(&link->pty, NULL, NULL, &(struct winsize){ .ws_row = rows, .ws_col = columns });
+	link->pid = forkpty(&link->pty, NULL, NULL,
+			    &(struct winsize){ .ws_row = rows, .ws_col = columns });
 	if (link->pid == 0) {
-		execlp("env", "env", "-u", "TMUX", "TERM=xterm-256color", "LC_ALL=C.UTF-8", "sh", "-c", command, NULL);
+		execlp("env", "env", "-u", "TMUX", "TERM=xterm-256color", "LC_ALL=C.UTF-8", "sh",
+		       "-c", command, NULL);
 		_exit(EXIT_FAILED);
 	}
 	return link;
@@ -55,7 +57,8 @@ static void link_type(struct link *link, const char *keys)
 static void link_pump(struct link *link)
 {
 	if (poll(&(struct pollfd){ link->pty, POLLIN, 0 }, 1, 1) > 0) {
-		ssize_t count = read(link->pty, link->text + link->taken, sizeof link->text - link->taken);
+		ssize_t count =
+			read(link->pty, link->text + link->taken, sizeof link->text - link->taken);
 
 		ck_assert_msg(count > 0, "the program ended: %.2000s", link->text);
 		link->taken += (size_t)count;
@@ -64,9 +67,13 @@ static void link_pump(struct link *link)
 	size_t room = (size_t)(link->bytes_per_s * clock_seconds(now_ns - link->delivered_ns));
 	size_t until = link->bytes_per_s ? MIN(link->taken, link->delivered + room) : link->taken;
 
-	link->delivered_ns = until == link->taken ? now_ns : link->delivered_ns + clock_ns((double)room / link->bytes_per_s);
+	link->delivered_ns =
+		until == link->taken
+			? now_ns
+			: link->delivered_ns + clock_ns((double)room / link->bytes_per_s);
 	while (link->delivered < until)
-		if (++link->delivered >= 4 && !memcmp(link->text + link->delivered - 4, "\033[5n", 4))
+		if (++link->delivered >= 4 &&
+		    !memcmp(link->text + link->delivered - 4, "\033[5n", 4))
 			link_type(link, "\033[0n");
 }
 
@@ -111,12 +118,14 @@ static void compare_with_htop(struct link *console, int columns, int rows)
 		for (int i = 0; i < 2; i++)
 			link_pump(both[i]);
 	for (int i = 0; i < 2; i++)
-		printf("%s at %dx%d: %zu bytes/s, %.2f %% of a core\n", i ? "htop -d 1" : "console", columns, rows,
-		       (both[i]->taken - bytes[i]) / WATCH_S, 100 * (cpu_seconds(both[i]->pid) - cpu_s[i]) / WATCH_S);
+		printf("%s at %dx%d: %zu bytes/s, %.2f %% of a core\n", i ? "htop -d 1" : "console",
+		       columns, rows, (both[i]->taken - bytes[i]) / WATCH_S,
+		       100 * (cpu_seconds(both[i]->pid) - cpu_s[i]) / WATCH_S);
 	link_close(htop);
 }
 
-static void time_keys(struct link *link, const char *name, int count, const char *const there_and_back[4])
+static void time_keys(struct link *link, const char *name, int count,
+		      const char *const there_and_back[4])
 {
 	double delays_ms[PRESSES];
 
@@ -126,7 +135,8 @@ static void time_keys(struct link *link, const char *name, int count, const char
 	}
 	gsl_sort(delays_ms, 1, (size_t)count);
 	printf("%s: median %.1f ms, worst %.1f ms of %d\n", name,
-	       gsl_stats_median_from_sorted_data(delays_ms, 1, (size_t)count), delays_ms[count - 1], count);
+	       gsl_stats_median_from_sorted_data(delays_ms, 1, (size_t)count), delays_ms[count - 1],
+	       count);
 }
 
 /* The spider changes twenty times as often as in the paper, and soon walks or jumps. */
@@ -135,11 +145,13 @@ START_TEST(console)
 	static const char *const help[] = { "?", "invalid signal", "?", "Decision" };
 	static const char *const stop[] = { "\003", "STOPPED", "ry", "Decision" };
 
-	write_file("p.cfg", "step_s = 1; conditions = [\"rules\"]; scale = { ceiling_us = 60; };"
-		"phases = ( { scene = \"relax\"; duration_s = 1; }, { scene = \"spider\";"
-		" targets = ( { level = 7; duration_s = 600; } ); } );");
+	write_file("p.cfg",
+		   "step_s = 1; conditions = [\"rules\"]; scale = { ceiling_us = 60; };"
+		   "phases = ( { scene = \"relax\"; duration_s = 1; }, { scene = \"spider\";"
+		   " targets = ( { level = 7; duration_s = 600; } ); } );");
 	run_ok("spiderlab init study --protocol p.cfg");
-	struct link *link = link_open("exec spiderlab run P1 --study study --sensor sim --seed 1", 80, 24);
+	struct link *link =
+		link_open("exec spiderlab run P1 --study study --sensor sim --seed 1", 80, 24);
 
 	link_await(link, "", "Ready");
 	link_await(link, "\r", "jumping");

@@ -10,6 +10,7 @@ TIMEFORMAT='%U %S'
 measure() {
 	local label=$1 options=$2
 	shift 2
+	# shellcheck disable=SC2086
 	spiderlab emulate $options --seed 1 --link amp --duration 20 </dev/null >/dev/null &
 	until [ -e amp ]; do sleep 0.05; done
 	{ time "$@" >/dev/null 2>reader.log; } 2>cpu
