@@ -17,11 +17,14 @@ libspiderlab_a_SOURCES += \
 	src/forms/simulated.c \
 	src/forms/wording.c \
 	src/forms/wording.h \
-	ui/form_drawing.c \
-	ui/form_filling.c \
-	ui/form_filling.h \
-	ui/forms.c \
-	ui/forms.h
+	src/record/answers_schema.h \
+	ui/forms/drawing.c \
+	ui/forms/filling.c \
+	ui/forms/filling.h \
+	ui/forms/forms.c \
+	ui/forms/forms.h \
+	ui/forms/screening.c \
+	ui/forms/screening.h
 
 spiderlab_SOURCES += \
 	src/cli/ask.c \

@@ -23,17 +23,15 @@ libspiderlab_a_SOURCES += \
 	src/study/study.h \
 	src/study/withdraw.c \
 	src/study/withdraw.h \
-	ui/home.c \
-	ui/home.h \
-	ui/home_actions.h \
-	ui/home_devices.c \
-	ui/home_export.c \
-	ui/home_people.c \
-	ui/home_sessions.c \
-	ui/home_view.c \
-	ui/home_welcome.c \
-	ui/screening.c \
-	ui/screening.h \
+	ui/home/home.c \
+	ui/home/home.h \
+	ui/home/actions.h \
+	ui/home/devices.c \
+	ui/home/export.c \
+	ui/home/people.c \
+	ui/home/sessions.c \
+	ui/home/view.c \
+	ui/home/welcome.c \
 	ui/summary.c \
 	ui/summary.h
 

@@ -1,7 +1,7 @@
 #include "ui/console.h"
 
 #include "src/engine/client.h"
-#include "ui/forms.h"
+#include "ui/forms/forms.h"
 #include "ui/live/audience.h"
 #include "ui/live/controls.h"
 #include "ui/live/cues.h"

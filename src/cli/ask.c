@@ -1,6 +1,6 @@
 #include "src/cli/commands.h"
 #include "src/study/roster.h"
-#include "ui/forms.h"
+#include "ui/forms/forms.h"
 #include "ui/terminal.h"
 
 #include <stdio.h>

@@ -1,4 +1,4 @@
-#include "ui/home.h"
+#include "ui/home/home.h"
 
 #include "src/cli/commands.h"
 #include "src/cli/status.h"

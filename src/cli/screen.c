@@ -1,5 +1,5 @@
 #include "src/cli/commands.h"
-#include "ui/screening.h"
+#include "ui/forms/screening.h"
 
 #include <stdio.h>
 #include <unistd.h>

@@ -1,6 +1,6 @@
 #include "src/record/format.h"
 
-#include "src/forms/answers.h"
+#include "src/record/answers_schema.h"
 #include "src/record/recording.h"
 
 #include <endian.h>

@@ -1,7 +1,7 @@
 #include "src/study/people.h"
 
 #include "src/base/files.h"
-#include "src/forms/answers.h"
+#include "src/record/answers_schema.h"
 
 #include <ctype.h>
 #include <strings.h>

@@ -3,7 +3,7 @@
 #include "src/base/rng.h"
 #include "src/forms/rows.h"
 #include "tests/support/forms.h"
-#include "ui/form_filling.h"
+#include "ui/forms/filling.h"
 
 #include <signal.h>
 

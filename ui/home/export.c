@@ -1,7 +1,7 @@
-#include "src/base/files.h"
 #include "src/export/export.h"
+#include "src/base/files.h"
 #include "src/report/report.h"
-#include "ui/home_actions.h"
+#include "ui/home/actions.h"
 
 #define EXPORTS_FOLDER "exports"
 #define REPORT EXPORT_FORMAT_COUNT

@@ -2,7 +2,7 @@
 #include "hw/vr/checkup.h"
 #include "hw/vr/wire.h"
 #include "src/base/net.h"
-#include "ui/home_actions.h"
+#include "ui/home/actions.h"
 #include "ui/monitor.h"
 
 #define SPEC_SIZE 256

@@ -1,6 +1,6 @@
-#include "ui/screening.h"
+#include "ui/forms/screening.h"
 
-#include "ui/forms.h"
+#include "ui/forms/forms.h"
 
 struct giving {
 	struct terminal *terminal;

@@ -1,8 +1,8 @@
 #include "src/base/rng.h"
 #include "src/engine/engine.h"
 #include "ui/console.h"
-#include "ui/forms.h"
-#include "ui/home_actions.h"
+#include "ui/forms/forms.h"
+#include "ui/home/actions.h"
 #include "ui/summary.h"
 
 #define DRY_RUN_ID "practice"

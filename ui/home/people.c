@@ -1,6 +1,6 @@
 #include "src/study/withdraw.h"
-#include "ui/home_actions.h"
-#include "ui/screening.h"
+#include "ui/forms/screening.h"
+#include "ui/home/actions.h"
 
 #include <ctype.h>
 #include <strings.h>

@@ -1,5 +1,5 @@
 /* Draws the page that the cursor is on. Nothing here knows a method, a target or a score. */
-#include "ui/form_filling.h"
+#include "ui/forms/filling.h"
 #include "ui/keys.h"
 #include "ui/widgets.h"
 

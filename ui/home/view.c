@@ -1,4 +1,4 @@
-#include "ui/home_actions.h"
+#include "ui/home/actions.h"
 #include "ui/widgets.h"
 
 #define LABEL_COLUMNS 9

@@ -1,9 +1,9 @@
 /* The operator's side of the forms: the choice of mode, and leaving. */
-#include "ui/forms.h"
+#include "ui/forms/forms.h"
 
 #include "src/study/study.h"
 #include "ui/dialog.h"
-#include "ui/form_filling.h"
+#include "ui/forms/filling.h"
 #include "ui/widgets.h"
 
 #define RETRY_NS SECOND_NS

@@ -1,6 +1,6 @@
 #include "src/base/rng.h"
-#include "ui/home.h"
-#include "ui/home_actions.h"
+#include "ui/home/actions.h"
+#include "ui/home/home.h"
 #include "ui/widgets.h"
 
 #include <glob.h>

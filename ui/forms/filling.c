@@ -1,4 +1,4 @@
-#include "ui/form_filling.h"
+#include "ui/forms/filling.h"
 
 #define WIDEST_GRID 11 /* points; a longer range is typed as a number */
 #define DECLINE_KEY 'x'

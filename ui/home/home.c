@@ -1,7 +1,7 @@
-#include "ui/home.h"
+#include "ui/home/home.h"
 
 #include "src/engine/client.h"
-#include "ui/home_actions.h"
+#include "ui/home/actions.h"
 
 #include <glob.h>
 
