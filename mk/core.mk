@@ -36,8 +36,8 @@ libspiderlab_a_SOURCES += \
 	src/engine/loop.c \
 	src/engine/machine.c \
 	src/engine/machine.h \
-	src/engine/programs.c \
-	src/engine/programs.h \
+	src/programs/programs.c \
+	src/programs/programs.h \
 	src/engine/server.c \
 	src/engine/server.h \
 	src/engine/setup.c \

@@ -181,9 +181,9 @@ static void watch_folder(struct engine *engine)
 
 static void save(struct engine *engine)
 {
-	struct progress progress = { session_origin_ns(engine->session), engine->now_ns,
+	struct checkpoint checkpoint = { session_origin_ns(engine->session), engine->now_ns,
 				     engine->status->outcome };
-	struct recorder_health recorder = recorder_submit(engine->recorder, &progress);
+	struct recorder_health recorder = recorder_submit(engine->recorder, &checkpoint);
 	struct health *health = &engine->view.health;
 
 	/* A simulation can wait for the disk; a person cannot. */

@@ -4,7 +4,7 @@
 #include "hw/sensor.h"
 #include "hw/vr/link.h"
 #include "src/engine/engine.h"
-#include "src/engine/programs.h"
+#include "src/programs/programs.h"
 #include "src/engine/server.h"
 #include "src/record/recorder.h"
 #include "src/signal/blocker.h"

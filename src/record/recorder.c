@@ -25,7 +25,7 @@ struct recorder {
 
 	/* Under the lock. */
 	struct queue waiting, writing;
-	struct progress progress;
+	struct checkpoint checkpoint;
 	bool hurry, closing, failing;
 	struct error error;
 };
@@ -55,7 +55,7 @@ static void free_entries(struct entry *entry)
 /* Called with the lock, which it lets go of while the disk works. */
 static void write_waiting(struct recorder *recorder)
 {
-	struct progress progress = recorder->progress;
+	struct checkpoint checkpoint = recorder->checkpoint;
 	struct error error = { 0 };
 
 	queue_take(&recorder->writing, &recorder->waiting);
@@ -64,7 +64,7 @@ static void write_waiting(struct recorder *recorder)
 	if (!entries)
 		return;
 	pthread_mutex_unlock(&recorder->lock);
-	bool saved = store_commit(recorder->store, entries, &progress, &error);
+	bool saved = store_commit(recorder->store, entries, &checkpoint, &error);
 
 	if (saved)
 		free_entries(entries);
@@ -217,7 +217,7 @@ void recorder_add_event(struct recorder *recorder, const struct event *event)
 	memcpy(stage(recorder, ENTRY_EVENT, sizeof *event), event, sizeof *event);
 }
 
-struct recorder_health recorder_submit(struct recorder *recorder, const struct progress *progress)
+struct recorder_health recorder_submit(struct recorder *recorder, const struct checkpoint *checkpoint)
 {
 	int64_t now_ns = clock_now_ns();
 
@@ -225,7 +225,7 @@ struct recorder_health recorder_submit(struct recorder *recorder, const struct p
 	recorder->staged.since_ns = now_ns;
 	pthread_mutex_lock(&recorder->lock);
 	queue_take(&recorder->waiting, &recorder->staged);
-	recorder->progress = *progress;
+	recorder->checkpoint = *checkpoint;
 
 	const struct queue *oldest =
 		recorder->writing.first ? &recorder->writing : &recorder->waiting;

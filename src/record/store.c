@@ -10,7 +10,7 @@
 struct store {
 	sqlite3 *db;
 	const struct protocol *protocol;
-	sqlite3_stmt *inserts[ENTRY_KINDS], *progress;
+	sqlite3_stmt *inserts[ENTRY_KINDS], *checkpoint;
 };
 
 static const struct {
@@ -75,9 +75,9 @@ static bool prepare(struct store *store, struct error *err)
 		if (!store->inserts[kind])
 			return false;
 	}
-	store->progress = database_query(
+	store->checkpoint = database_query(
 		store->db, err, "UPDATE progress SET origin_ns = ?, until_ns = ?, outcome = ?", "");
-	return store->progress;
+	return store->checkpoint;
 }
 
 struct store *store_create(const char *path, const struct protocol *protocol,
@@ -118,7 +118,7 @@ static bool insert_entry(struct store *store, const struct entry *entry, struct 
 	}
 }
 
-bool store_commit(struct store *store, const struct entry *entries, const struct progress *progress,
+bool store_commit(struct store *store, const struct entry *entries, const struct checkpoint *checkpoint,
 		  struct error *err)
 {
 	bool ok = database_execute(store->db, "BEGIN IMMEDIATE", err);
@@ -126,8 +126,8 @@ bool store_commit(struct store *store, const struct entry *entries, const struct
 	for (; ok && entries; entries = entries->next)
 		ok = insert_entry(store, entries, err);
 	if (ok &&
-	    database_rerun(store->progress, err, "llt", progress->origin_ns, progress->until_ns,
-			   outcome_names[progress->outcome]) &&
+	    database_rerun(store->checkpoint, err, "llt", checkpoint->origin_ns, checkpoint->until_ns,
+			   outcome_names[checkpoint->outcome]) &&
 	    database_execute(store->db, "COMMIT", err))
 		return true;
 	sqlite3_exec(store->db, "ROLLBACK", NULL, NULL, NULL);
@@ -138,7 +138,7 @@ void store_close(struct store *store)
 {
 	for (int kind = 0; kind < ENTRY_KINDS; kind++)
 		sqlite3_finalize(store->inserts[kind]);
-	sqlite3_finalize(store->progress);
+	sqlite3_finalize(store->checkpoint);
 	/* A single file copies safely and opens on a read-only disk. With a reader attached it
 	 * stays WAL. */
 	if (store->db && sqlite3_busy_timeout(store->db, 0) == SQLITE_OK)

@@ -29,7 +29,7 @@ struct entry {
 	_Alignas(max_align_t) uint8_t bytes[];
 };
 
-struct progress {
+struct checkpoint {
 	int64_t origin_ns, until_ns;
 	enum outcome outcome;
 };
@@ -38,6 +38,6 @@ struct progress {
 struct store *store_create(const char *path, const struct protocol *protocol,
 			   const struct identity *identity, struct error *err);
 /* All of the list or none of it. */
-bool store_commit(struct store *store, const struct entry *entries, const struct progress *progress,
+bool store_commit(struct store *store, const struct entry *entries, const struct checkpoint *checkpoint,
 		  struct error *err);
 void store_close(struct store *store);

@@ -3,7 +3,7 @@
 
 #include "src/base/memory.h"
 #include "src/base/numbers.h"
-#include "src/engine/programs.h"
+#include "src/programs/programs.h"
 
 #include <libgen.h>
 #include <sys/param.h>

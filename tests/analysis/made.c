@@ -97,7 +97,7 @@ void made_save(struct made *made)
 		recorder_add_step(made->recorder, &rig->history.steps.items[i]);
 	for (size_t i = 0; i < rig->history.events.count; i++)
 		recorder_add_event(made->recorder, &rig->history.events.items[i]);
-	recorder_submit(made->recorder, &(struct progress){ session_origin_ns(rig->session),
+	recorder_submit(made->recorder, &(struct checkpoint){ session_origin_ns(rig->session),
 							    rig->now_ns, rig->status->outcome });
 	assert_ok(recorder_close(made->recorder, &err));
 	study_close(made->study);

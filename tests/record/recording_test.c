@@ -89,13 +89,13 @@ static void tally_sample(void *context, const struct sample *sample)
 
 static struct recorder_health add_samples(struct recorder *recorder, int from, int to)
 {
-	struct progress progress = { 0, to, OUTCOME_INTERRUPTED };
+	struct checkpoint checkpoint = { 0, to, OUTCOME_INTERRUPTED };
 
 	for (int i = from; i < to; i++)
 		recorder_add_sample(recorder, &(struct sample){ i, i, 5, 0 });
-	recorder_submit(recorder, &progress);
+	recorder_submit(recorder, &checkpoint);
 	recorder_catch_up(recorder);
-	return recorder_submit(recorder, &progress);
+	return recorder_submit(recorder, &checkpoint);
 }
 
 START_TEST(a_queue_that_overflows_leaves_a_marked_gap)

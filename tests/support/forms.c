@@ -51,7 +51,7 @@ static void record_phase(struct recorder *recorder, const struct protocol *proto
 const char *forms_record_session(const char *protocol, const char *order, int phases)
 {
 	struct identity identity = { .participant = "P01", .attempt = 1, .speed = 1, .seed = 7 };
-	struct progress progress = { phases ? 0 : NEVER_NS, phases * SECOND_NS,
+	struct checkpoint checkpoint = { phases ? 0 : NEVER_NS, phases * SECOND_NS,
 				     OUTCOME_INTERRUPTED };
 	struct attempt attempt;
 	struct error err;
@@ -69,7 +69,7 @@ const char *forms_record_session(const char *protocol, const char *order, int ph
 	assert_ok(recorder);
 	for (int i = 0; i < phases; i++)
 		record_phase(recorder, study->protocol, i);
-	recorder_submit(recorder, &progress);
+	recorder_submit(recorder, &checkpoint);
 	assert_ok(recorder_close(recorder, &err));
 	study_close(study);
 	return format("%s", attempt.recording_path);

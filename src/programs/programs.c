@@ -1,4 +1,4 @@
-#include "src/engine/programs.h"
+#include "src/programs/programs.h"
 
 #define LINES_PER_TURN 16
 
