@@ -107,7 +107,7 @@ void display_rate(struct session *s, int suds, bool spoken)
 	if (alarming && !s->status.suds_alarm)
 		session_log(s, EVENT_ALARM, "SUDs reached %d", suds);
 	if (suds < s->protocol->stop.suds)
-		s->suds_high_since_ns = NEVER_NS;
+		s->suds_excess.since_ns = NEVER_NS;
 	s->status.suds = suds;
 	s->status.suds_spoken = spoken;
 	s->status.suds_alarm = alarming;

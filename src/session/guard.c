@@ -39,10 +39,18 @@ static void describe_stop(const struct session *s, enum cause cause, char *messa
 		    s->agent.kind ? AFTER_A_STOP : "Resume, skip to the next phase, or end.");
 }
 
+bool guard_has_barred(const struct session *s, struct spider spider)
+{
+	for (size_t i = 0; i < s->barred.count; i++)
+		if (spider_equal(s->barred.items[i], spider))
+			return true;
+	return false;
+}
+
 /* Exposure must restart somewhere, so the mildest is never barred. */
 static void bar(struct session *s, struct spider spider)
 {
-	if (!spider_equal(spider, mildest))
+	if (!spider_equal(spider, mildest) && !guard_has_barred(s, spider))
 		ARRAY_PUSH(s->barred, spider);
 }
 
@@ -60,11 +68,9 @@ void guard_stop(struct session *s, enum cause cause)
 	}
 	describe_stop(s, cause, message);
 	halt(s, STATE_STOPPED, cause, message);
-	s->reached_limit |= cause == CAUSE_LEVEL_LIMIT || cause == CAUSE_SUDS_LIMIT;
 	/* Just after a change, the participant may still be looking at the spider before it. */
 	bar(s, s->status.spider);
-	if (!spider_equal(s->confirmed_spider, s->status.spider))
-		bar(s, s->confirmed_spider);
+	bar(s, s->confirmed_spider);
 	s->status.spider = s->status.wish = mildest;
 }
 
@@ -75,13 +81,18 @@ static void describe_signal(const struct session *s, struct error *why)
 	fail(why, "The signal is bad: %s; %s.", fault->description, fault->mend);
 }
 
-static bool has_lasted(const struct session *s, bool holds, int64_t *since_ns)
+static bool has_lasted(const struct session *s, bool holds, struct excess *excess)
 {
-	if (!holds)
-		*since_ns = NEVER_NS;
-	else if (*since_ns == NEVER_NS)
-		*since_ns = s->now_ns;
-	return holds && s->now_ns - *since_ns >= s->protocol->stop.hold_ns;
+	if (!holds || !s->status.exposing)
+		excess->since_ns = NEVER_NS;
+	else if (excess->since_ns == NEVER_NS)
+		*excess = (struct excess){ s->now_ns, s->status.spider };
+	return s->now_ns - excess->since_ns >= s->protocol->stop.hold_ns;
+}
+
+bool guard_is_counting(const struct session *s)
+{
+	return s->level_excess.since_ns != NEVER_NS || s->suds_excess.since_ns != NEVER_NS;
 }
 
 /* The level is the last valid one, so an artefact at the limit does not restart the count. */
@@ -90,21 +101,44 @@ static bool level_is_at_limit(const struct session *s)
 	return s->status.level >= s->protocol->stop.level;
 }
 
-void guard_tick(struct session *s)
+/* A rise that is steep enough to be an artefact may yet be panic. */
+static bool artefact_is_at_limit(const struct session *s)
 {
-	bool exposing = s->status.exposing;
+	return !signal_is_good(s) && s->status.signal.fault != SIGNAL_SILENT &&
+	       s->status.signal.eda_us >= status_level_us(&s->status, s->protocol->stop.level);
+}
+
+/* The spider may have changed during the count, and the one that set it off is barred too. */
+static void stop_at_limit(struct session *s, enum cause cause, const struct excess *excess)
+{
+	guard_stop(s, cause);
+	bar(s, excess->spider);
+	s->reached_limit = true;
+}
+
+static void pause_for_signal(struct session *s)
+{
 	struct error why;
 
-	if (has_lasted(s, exposing && level_is_at_limit(s), &s->level_high_since_ns)) {
-		guard_stop(s, CAUSE_LEVEL_LIMIT);
-	} else if (has_lasted(s, exposing && s->status.suds >= s->protocol->stop.suds,
-			      &s->suds_high_since_ns)) {
-		guard_stop(s, CAUSE_SUDS_LIMIT);
-	} else if (!signal_is_good(s) &&
-		   s->status.signal.age_ns >= s->protocol->stop.bad_signal_ns) {
-		describe_signal(s, &why);
-		guard_pause(s, CAUSE_SIGNAL, why.message);
-	}
+	describe_signal(s, &why);
+	if (artefact_is_at_limit(s))
+		TEXT_APPEND(why.message, " It reads past the stop value: talk to the participant.");
+	guard_pause(s, CAUSE_SIGNAL, why.message);
+}
+
+/* An artefact at the limit counts toward a stop, which only a valid level can then bring about. */
+void guard_tick(struct session *s)
+{
+	bool level_held =
+		has_lasted(s, level_is_at_limit(s) || artefact_is_at_limit(s), &s->level_excess);
+	bool suds_held = has_lasted(s, s->status.suds >= s->protocol->stop.suds, &s->suds_excess);
+
+	if (level_held && level_is_at_limit(s))
+		stop_at_limit(s, CAUSE_LEVEL_LIMIT, &s->level_excess);
+	else if (suds_held)
+		stop_at_limit(s, CAUSE_SUDS_LIMIT, &s->suds_excess);
+	else if (!signal_is_good(s) && s->status.signal.age_ns >= s->protocol->stop.bad_signal_ns)
+		pause_for_signal(s);
 }
 
 void guard_set_watched(struct session *s, bool watched)

@@ -16,6 +16,12 @@ struct mean {
 	int count;
 };
 
+/* A reading at its stop value: since when, or NEVER_NS, and the spider on show then. */
+struct excess {
+	int64_t since_ns;
+	struct spider spider;
+};
+
 struct session {
 	struct session_plan plan;
 	const struct protocol *protocol;
@@ -65,7 +71,7 @@ struct session {
 		int64_t until_ns;
 		double trough_us;
 	} breath;
-	int64_t level_high_since_ns, suds_high_since_ns;
+	struct excess level_excess, suds_excess;
 };
 
 static inline void mean_add(struct mean *mean, double value)
@@ -148,7 +154,10 @@ void scale_set_ceiling(struct session *s, double ceiling_us, const char *source)
 
 /* guard.c: every way that exposure is halted or held back. */
 void guard_tick(struct session *s);
+/* Whether the count toward an automatic stop is running. */
+bool guard_is_counting(const struct session *s);
 void guard_stop(struct session *s, enum cause cause);
+bool guard_has_barred(const struct session *s, struct spider spider);
 void guard_pause(struct session *s, enum cause cause, const char *message);
 void guard_set_watched(struct session *s, bool watched);
 void guard_set_disk(struct session *s, bool good, const char *why);

@@ -125,14 +125,6 @@ void step_measure(struct session *s)
 	}
 }
 
-static bool is_barred(const struct session *s, struct spider spider)
-{
-	for (size_t i = 0; i < s->barred.count; i++)
-		if (spider_equal(s->barred.items[i], spider))
-			return true;
-	return false;
-}
-
 /* The safety rule, which no agent can get round. Returns why `next` may not follow, or NULL. */
 static const char *objection(const struct session *s, struct spider next)
 {
@@ -140,13 +132,14 @@ static const char *objection(const struct session *s, struct spider next)
 
 	if (!spider_fits(&s->protocol->attributes, next) || spider_distance(shown, next) > 1)
 		return "held: more than one change was asked for";
-	if (is_barred(s, next))
+	if (guard_has_barred(s, next))
 		return "held: that spider caused a stop";
+	if (spider_distance(mildest, next) <= spider_distance(mildest, shown))
+		return NULL;
 	/* The automatic stop is blind while the signal is, however good the window was. */
-	if ((!window_is_good(s) || !signal_is_good(s) || s->sensor_lost) &&
-	    spider_distance(mildest, next) > spider_distance(mildest, shown))
+	if (!window_is_good(s) || !signal_is_good(s) || s->sensor_lost)
 		return "held: no step up on a bad signal";
-	return NULL;
+	return guard_is_counting(s) ? "held: no step up at the stop value" : NULL;
 }
 
 static void hold(struct session *s, struct decision *decision, const char *why)

@@ -34,7 +34,7 @@ static void set_state(struct session *s, enum session_state state)
 void timeline_run(struct session *s)
 {
 	if (!s->status.exposing)
-		s->level_high_since_ns = s->suds_high_since_ns = NEVER_NS;
+		s->level_excess.since_ns = s->suds_excess.since_ns = NEVER_NS;
 	set_state(s, STATE_RUNNING);
 	if (current_phase(s)->kind == PHASE_RELAX)
 		display_relax(s, current_phase(s)->suds);

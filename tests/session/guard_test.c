@@ -1,3 +1,4 @@
+#include "src/session/state.h"
 #include "tests/support/rig.h"
 
 static const struct spider mildest;
@@ -38,6 +39,115 @@ START_TEST(level_10_for_5_s_stops_and_blocks_resuming)
 	rig_do(rig, INPUT_END, NULL);
 	ck_assert_int_eq(rig->status->outcome, OUTCOME_AT_LIMIT);
 	ck_assert_int_eq(rig->status->state, STATE_QUESTIONNAIRES);
+	rig_free(rig);
+}
+END_TEST
+
+START_TEST(a_leap_past_the_ceiling_stops_as_soon_as_it_is_valid)
+{
+	struct rig *rig = at_second(125);
+
+	rig->eda_us = rig->level_us = 25;
+	rig_wait(rig, 3);
+	rig->eda_us = rig->level_us = 5;
+	rig_wait(rig, 20);
+	ck_assert(rig->show.exposing);
+	rig->eda_us = rig->level_us = 25;
+	rig_wait(rig, 5);
+	ck_assert(rig->show.exposing);
+	rig_wait(rig, 0.3);
+	ck_assert_int_eq(rig->status->cause, CAUSE_LEVEL_LIMIT);
+	rig_free(rig);
+}
+END_TEST
+
+START_TEST(a_leap_out_of_range_is_a_pause_that_warns_of_panic)
+{
+	struct rig *rig = at_second(125);
+
+	rig->eda_us = rig->level_us = 70;
+	rig_wait(rig, 10);
+	ck_assert_int_eq(rig->status->cause, CAUSE_SIGNAL);
+	assert_contains(rig->status->message, "talk to the participant");
+	rig_free(rig);
+}
+END_TEST
+
+static struct spider demanded;
+
+static void demand(void *state, const struct observation *seen, struct decision *decision)
+{
+	(void)state, (void)seen;
+	decision->spider = demanded;
+}
+
+/* The block's agent is made to ask for `spider`, and the present step runs out. */
+static void finish_step_demanding(struct rig *rig, struct spider spider)
+{
+	static struct agent_kind rogue;
+
+	rogue = *rig->session->agent.kind;
+	rogue.decide = demand;
+	rig->session->agent.kind = &rogue;
+	demanded = spider;
+	rig_wait(rig, clock_seconds(rig->status->step_left_ns));
+}
+
+START_TEST(an_agent_gets_one_change_whatever_it_asks)
+{
+	const struct spider hairy = { { 0, 0, 0, 0, 1 } };
+	const struct spider refused[] = { { { 2, 0, 0, 0, 1 } },
+					  { { 1, 1, 0, 0, 1 } },
+					  { { 1, 0, 0, 0, 0 } },
+					  { { 0, 0, 0, 0, 2 } } };
+	struct rig *rig = at_second(125);
+
+	finish_step_demanding(rig, hairy);
+	for (size_t i = 0; i < COUNT_OF(refused); i++) {
+		finish_step_demanding(rig, refused[i]);
+		ck_assert(spider_equal(rig->show.spider, hairy));
+		assert_contains(rig_step(rig, 1)->reason, "more than one change");
+	}
+	ck_assert(rig_logged(rig, EVENT_AGENT, "more than one change"));
+	rig_free(rig);
+}
+END_TEST
+
+/* Returns 2 s before the end of a step that shows `spider`, with SUDs just put at 100. */
+static struct rig *rated_100_late_in_a_step(struct spider spider)
+{
+	struct rig *rig = at_second(125);
+
+	finish_step_demanding(rig, spider);
+	rig_wait(rig, 18);
+	rig_try(rig, INPUT_SLIDER, 100, NULL);
+	return rig;
+}
+
+START_TEST(the_spider_does_not_step_up_while_a_stop_is_counted)
+{
+	const struct spider walking = { { 1 } }, jumping = { { 2 } };
+	struct rig *rig = rated_100_late_in_a_step(walking);
+
+	finish_step_demanding(rig, jumping);
+	ck_assert(spider_equal(rig->show.spider, walking));
+	assert_contains(rig_step(rig, 1)->reason, "no step up at the stop value");
+	rig_free(rig);
+}
+END_TEST
+
+START_TEST(the_spider_that_set_off_a_stop_is_barred_though_it_had_gone)
+{
+	const struct spider walking = { { 1 } };
+	struct rig *rig = rated_100_late_in_a_step(walking);
+
+	finish_step_demanding(rig, mildest);
+	rig_wait(rig, 4);
+	ck_assert_int_eq(rig->status->cause, CAUSE_SUDS_LIMIT);
+	rig_do(rig, INPUT_RESUME, NULL);
+	finish_step_demanding(rig, walking);
+	ck_assert(spider_equal(rig->show.spider, mildest));
+	assert_contains(rig_step(rig, 1)->reason, "caused a stop");
 	rig_free(rig);
 }
 END_TEST
@@ -154,6 +264,11 @@ START_TEST(an_override_is_logged_and_cannot_replace_a_device)
 END_TEST
 
 TEST_SUITE("guard", level_10_for_5_s_stops_and_blocks_resuming,
+	   a_leap_past_the_ceiling_stops_as_soon_as_it_is_valid,
+	   a_leap_out_of_range_is_a_pause_that_warns_of_panic,
+	   an_agent_gets_one_change_whatever_it_asks,
+	   the_spider_does_not_step_up_while_a_stop_is_counted,
+	   the_spider_that_set_off_a_stop_is_barred_though_it_had_gone,
 	   suds_100_must_be_held_and_the_count_crosses_steps,
 	   a_signal_bad_for_10_s_pauses_with_the_mend,
 	   an_unconfirmed_stop_says_to_take_the_headset_off,
