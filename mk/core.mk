@@ -36,12 +36,12 @@ libspiderlab_a_SOURCES += \
 	src/engine/loop.c \
 	src/engine/machine.c \
 	src/engine/machine.h \
-	src/programs/programs.c \
-	src/programs/programs.h \
 	src/engine/server.c \
 	src/engine/server.h \
 	src/engine/setup.c \
 	src/engine/state.h \
+	src/programs/programs.c \
+	src/programs/programs.h \
 	src/protocol/order.c \
 	src/protocol/phases.c \
 	src/protocol/protocol.c \
@@ -114,6 +114,7 @@ SUITES += tests/session/timeline_test
 SUITES += tests/record/recording_test
 SUITES += tests/engine/end_to_end_test
 SUITES += tests/engine/headless_test
+SUITES += tests/engine/link_test
 SUITES += tests/faults/crash_test
 SUITES += tests/faults/host_test
 SUITES += tests/faults/machine_test

@@ -15,6 +15,7 @@
 /* A flood gets this much time at a turn, and the slider this many changes a second. */
 #define READING_BUDGET_NS MILLISECOND_NS
 #define SLIDER_PERIOD_NS (SECOND_NS / 40)
+#define TIMED_SHOWS 64
 
 struct link {
 	struct address address;
@@ -31,12 +32,13 @@ struct link {
 	int dialled;
 	struct channel *channel;
 	bool broken; /* a send failed where the link could not be dropped on the spot */
-	int64_t deadline_ns, ping_ns, complaint_ns;
+	int64_t deadline_ns, ping_ns, spoke_ns, complaint_ns;
 	char trouble[DETAIL_SIZE];
 
 	int sent_seq, shown_seq;
-	int64_t unconfirmed_since_ns;
-	bool told_overdue, stopped;
+	int overdue_seq,
+		stop_seq; /* the last show told as overdue, and the last to answer a stop */
+	int64_t sent_ns[TIMED_SHOWS];
 	int slider;
 	int64_t slider_ns;
 };
@@ -109,6 +111,7 @@ static void complain(struct link *link, const char *complaint)
 static void send_message(struct link *link, json_t *message)
 {
 	link->broken |= !channel_send(link->channel, message);
+	link->spoke_ns = clock_now_ns();
 }
 
 void link_show(struct link *link, const struct show *show)
@@ -124,12 +127,15 @@ void link_show(struct link *link, const struct show *show)
 	else if (show->suds)
 		json_object_set_new(message, "suds", json_true());
 	send_message(link, message);
+	if (link->shown_seq == link->sent_seq)
+		link->shown_seq =
+			show->seq - 1; /* those between were made while the host was away */
 	link->sent_seq = show->seq;
-	if (link->unconfirmed_since_ns == NEVER_NS)
-		link->unconfirmed_since_ns = clock_now_ns();
+	/* Far behind, a show keeps the time of an earlier one, which errs on the safe side. */
+	if (show->seq - link->shown_seq <= TIMED_SHOWS)
+		link->sent_ns[show->seq % TIMED_SHOWS] = link->spoke_ns;
 	if (!show->suds)
 		link->slider = NO_SUDS;
-	link->stopped &= !show->exposing;
 }
 
 static bool lacks(const json_t *list, const char *name)
@@ -171,8 +177,6 @@ static void take_hello(struct link *link, const json_t *hello)
 	} else {
 		link->state = LINK_UP;
 		link->shown_seq = link->sent_seq;
-		link->unconfirmed_since_ns = NEVER_NS;
-		link->told_overdue = link->stopped = false;
 		link->slider = NO_SUDS;
 		report(link, INPUT_HOST_UP, 0, NULL);
 	}
@@ -188,28 +192,20 @@ static bool read_whole(const json_t *value, int lowest, int highest, int *whole)
 	return true;
 }
 
-/* Progress buys time, but a host that is already overdue must catch up with the last show. */
 static void take_shown(struct link *link, const json_t *message)
 {
-	if (!read_whole(json_object_get(message, "seq"), link->shown_seq + 1, link->sent_seq,
-			&link->shown_seq))
-		return;
-	if (link->shown_seq == link->sent_seq) {
-		link->unconfirmed_since_ns = NEVER_NS;
-		link->told_overdue = false;
-	} else if (!link->told_overdue) {
-		link->unconfirmed_since_ns = clock_now_ns();
-	}
-	report(link, INPUT_SHOWN, link->shown_seq, NULL);
+	if (read_whole(json_object_get(message, "seq"), link->shown_seq + 1, link->sent_seq,
+		       &link->shown_seq))
+		report(link, INPUT_SHOWN, link->shown_seq, NULL);
 }
 
 /* Stops that come while the relax that answers one is on its way are the same stop. */
 static void take_stop(struct link *link)
 {
-	if (link->stopped && link->shown_seq < link->sent_seq)
+	if (link->stop_seq == link->sent_seq && link->shown_seq < link->sent_seq)
 		return;
 	report(link, INPUT_PARTICIPANT_STOP, 0, NULL);
-	link->stopped = true;
+	link->stop_seq = link->sent_seq;
 }
 
 static void take_message(struct link *link, const json_t *message)
@@ -231,6 +227,11 @@ static void take_message(struct link *link, const json_t *message)
 	}
 }
 
+static int64_t own_silence_ns(const struct link *link)
+{
+	return link->state == LINK_UP ? clock_now_ns() - link->spoke_ns : 0;
+}
+
 static void receive(struct link *link)
 {
 	for (int64_t until_ns = clock_now_ns() + READING_BUDGET_NS;
@@ -238,7 +239,8 @@ static void receive(struct link *link)
 		json_t *message;
 		enum channel_result result = channel_receive(link->channel, &message);
 
-		if (result == CHANNEL_EMPTY)
+		if (result == CHANNEL_EMPTY ||
+		    (result == CHANNEL_CLOSED && own_silence_ns(link) >= VR_SILENCE_NS))
 			return;
 		if (result == CHANNEL_CLOSED)
 			drop(link, "%s closed the connection", link->name);
@@ -270,15 +272,17 @@ static void report_slider(struct link *link)
 /* Without acknowledgements nobody knows what is on show; closing makes a sound host go calm. */
 static void keep_up(struct link *link, int64_t now_ns)
 {
-	int64_t unconfirmed_ns = now_ns - link->unconfirmed_since_ns;
+	int awaited = link->shown_seq + 1;
+	int64_t unconfirmed_ns =
+		awaited > link->sent_seq ? 0 : now_ns - link->sent_ns[awaited % TIMED_SHOWS];
 
 	report_slider(link);
 	if (now_ns >= link->ping_ns) {
 		link->ping_ns = now_ns + VR_PING_NS - now_ns % VR_PING_NS;
 		send_message(link, json_pack("{ss}", "type", "ping"));
 	}
-	if (unconfirmed_ns >= VR_CONFIRM_NS && !link->told_overdue) {
-		link->told_overdue = true;
+	if (unconfirmed_ns >= VR_CONFIRM_NS && link->overdue_seq != awaited) {
+		link->overdue_seq = awaited;
 		report(link, INPUT_OVERDUE, 0, NULL);
 	}
 	if (now_ns >= link->deadline_ns)
@@ -321,6 +325,18 @@ static void greet_once_connected(struct link *link, int64_t now_ns)
 	link->deadline_ns = now_ns + VR_SILENCE_NS;
 	send_message(link, json_pack("{ss si ss*}", "type", "hello", "version", VR_VERSION, "token",
 				     *link->token ? link->token : NULL));
+}
+
+void link_check_stall(struct link *link)
+{
+	int64_t silence_ns = own_silence_ns(link);
+
+	if (silence_ns < VR_SILENCE_NS)
+		return;
+	receive(link); /* the participant may have pressed stop meanwhile */
+	if (link->state == LINK_UP)
+		drop(link, "the engine was held up for %.0f s, and a host goes calm after 2 s",
+		     clock_seconds(silence_ns));
 }
 
 void link_serve(struct link *link)

@@ -25,5 +25,10 @@ struct pollfd link_pollfd(const struct link *link);
 bool link_is_busy(const struct link *link);
 /* Call when its descriptor is ready, and every few hundredths of a second. It keeps real time. */
 void link_serve(struct link *link);
+/*
+ * Drops the link if we have been silent for so long that the host has gone calm. Call it before the
+ * session's clock moves, so that the lost time is not taken for exposure.
+ */
+void link_check_stall(struct link *link);
 /* Dropped while no host has greeted us. */
 void link_show(struct link *link, const struct show *show);

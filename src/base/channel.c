@@ -2,6 +2,7 @@
 
 #include "src/base/clock.h"
 #include "src/base/memory.h"
+#include "src/base/text.h"
 
 #include <errno.h>
 #include <string.h>
@@ -74,10 +75,10 @@ enum channel_result channel_receive(struct channel *channel, json_t **message)
 			return got < 0 && errno == EAGAIN ? CHANNEL_EMPTY : CHANNEL_CLOSED;
 		in->end += got;
 	}
-	const char *line = in->bytes + in->start;
+	const char *line = text_skip_byte_order_mark(in->bytes + in->start);
 	json_t *parsed = json_loadb(line, end - line, 0, NULL);
 
-	in->start += end - line + 1;
+	in->start = end - in->bytes + 1;
 	if (!json_is_object(parsed)) {
 		json_decref(parsed);
 		return CHANNEL_GARBAGE;

@@ -60,7 +60,7 @@ static int enable(int socket, int level, int option)
 	return socket;
 }
 
-static int close_keeping_errno(int socket)
+int net_close_keeping_errno(int socket)
 {
 	int cause = errno;
 
@@ -76,7 +76,7 @@ int net_dial(const struct address *address)
 	if (dialled >= 0 &&
 	    connect(dialled, (const struct sockaddr *)&address->socket, address->length) &&
 	    errno != EINPROGRESS)
-		return close_keeping_errno(dialled);
+		return net_close_keeping_errno(dialled);
 	return enable(dialled, IPPROTO_TCP, TCP_NODELAY);
 }
 
@@ -101,7 +101,7 @@ int net_listen(const char *text, struct error *err)
 
 	if (listener >= 0 && (bind(listener, (struct sockaddr *)&address.socket, address.length) ||
 			      listen(listener, 8)))
-		listener = close_keeping_errno(listener);
+		listener = net_close_keeping_errno(listener);
 	if (listener < 0)
 		fail(err, "cannot listen on %s: %s; choose another address or port", text,
 		     strerror(errno));

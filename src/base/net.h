@@ -23,3 +23,5 @@ int net_dial_result(int socket);
 int net_listen(const char *text, struct error *err);
 int net_accept(int listener);
 int net_port(int socket);
+/* Returns -1, for the failure that led to it. */
+int net_close_keeping_errno(int socket);

@@ -9,7 +9,6 @@
 #include <string.h>
 #include <sys/param.h>
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define DEPTH_LIMIT 16
 /* libconfig looks through a group for each key it adds, so a huge one would take quadratic time. */
 #define KEY_LIMIT 5000
@@ -112,7 +111,7 @@ static const char *syntax_mend(const char *complaint)
 
 static bool parse(struct settings *file, struct error *err)
 {
-	const char *text = file->text + (strncmp(file->text, BYTE_ORDER_MARK, 3) ? 0 : 3);
+	const char *text = text_skip_byte_order_mark(file->text);
 
 	if (!check_text(file->path, text, err))
 		return false;

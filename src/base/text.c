@@ -61,6 +61,11 @@ size_t text_decode(const char *text, uint32_t *code)
 	return *code < smallest[length] || *code > 0x10ffff || surrogate ? 0 : length;
 }
 
+const char *text_skip_byte_order_mark(const char *text)
+{
+	return strncmp(text, "\xef\xbb\xbf", 3) == 0 ? text + 3 : text;
+}
+
 bool text_is_utf8(const char *text)
 {
 	uint32_t code;

@@ -17,6 +17,8 @@ void text_append(char *into, size_t size, const char *format, ...) PRINTF_LIKE(3
 /* Returns the bytes of the character at `text`, or 0 at the end or where it is not UTF-8. */
 size_t text_decode(const char *text, uint32_t *code);
 bool text_is_utf8(const char *text);
+/* Windows programs, and .NET's UTF-8 writer, begin a text with one. */
+const char *text_skip_byte_order_mark(const char *text);
 /* In place: line ends and tabs become spaces; other controls and bad UTF-8 become '?'. */
 char *text_make_printable(char *text);
 /* A lower-case letter, then those, digits and underscores, within NAME_SIZE. */

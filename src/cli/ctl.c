@@ -78,7 +78,9 @@ static bool send_request(struct client *client, enum input_kind kind, const stru
 
 	for (int i = 1; i < args->operand_count; i++)
 		TEXT_APPEND(text, "%s%s", i > 1 ? " " : "", args->operands[i]);
-	if (!client_request(client, &(struct input){ .kind = kind, .text = text }, err))
+	/* A stop has gone ahead of the greeting. */
+	if (kind != INPUT_STOP &&
+	    !client_request(client, &(struct input){ .kind = kind, .text = text }, err))
 		return false;
 	if (was_under_way && (kind == INPUT_STOP || kind == INPUT_PAUSE || kind == INPUT_END))
 		await_confirmation(client);
@@ -109,7 +111,8 @@ static bool run_ctl(const struct arguments *args, struct error *err)
 
 	if (!find_request(args, &kind, err))
 		return false;
-	struct client *client = client_open(arguments_study(args), CLIENT_SCRIPT, err);
+	struct client *client = client_open(
+		arguments_study(args), kind == INPUT_STOP ? CLIENT_STOPPER : CLIENT_SCRIPT, err);
 	bool ok = client && (kind < 0 || send_request(client, (enum input_kind)kind, args, err));
 
 	if (ok && arguments_flag(args, "json"))

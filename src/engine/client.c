@@ -9,10 +9,13 @@
 #include <sys/socket.h>
 
 #define PATIENCE_NS (15 * SECOND_NS)
+#define STOP_PATIENCE_NS (2 * SECOND_NS)
+#define STOP_LINE "{\"type\":\"stop\"}\n"
 
 struct client {
 	struct channel *channel;
 	int socket;
+	enum client_role role;
 	pid_t engine_pid;
 	char *recording_path;
 	struct protocol *protocol;
@@ -58,7 +61,8 @@ static void take_message(struct client *client, const json_t *message)
 /* Takes in everything up to a message of that type, which the caller then owns. */
 static json_t *await(struct client *client, const char *type, struct error *err)
 {
-	int64_t deadline_ns = clock_now_ns() + PATIENCE_NS;
+	int64_t deadline_ns =
+		clock_now_ns() + (client->role == CLIENT_STOPPER ? STOP_PATIENCE_NS : PATIENCE_NS);
 	enum channel_result result;
 	json_t *message;
 
@@ -71,8 +75,13 @@ static json_t *await(struct client *client, const char *type, struct error *err)
 		json_decref(message);
 	}
 	client->gone = result != CHANNEL_EMPTY;
-	fail(err, client->gone ? "the session's engine has closed"
-			       : "the session's engine does not answer");
+	if (client->gone)
+		fail(err, "the session's engine has closed");
+	else
+		fail(err,
+		     "the session's engine does not answer: take the headset off. "
+		     "`kill -CONT %d` wakes it if it was suspended; `kill -9 %d` ends it and keeps what it has saved",
+		     (int)client->engine_pid, (int)client->engine_pid);
 	return NULL;
 }
 
@@ -82,7 +91,6 @@ static bool take_hello(struct client *client, const char *study_folder, const js
 	if (json_integer_value(json_object_get(hello, "version")) != CONTROL_VERSION)
 		return fail(err,
 			    "another version of spiderlab runs this session; attach with that one");
-	client->engine_pid = (pid_t)json_integer_value(json_object_get(hello, "pid"));
 	client->recording_path = xasprintf("%s%s", study_folder, message_text(hello, "recording"));
 	client->view.protocol = client->protocol =
 		protocol_parse("protocol", message_text(hello, "protocol"), err);
@@ -92,12 +100,20 @@ static bool take_hello(struct client *client, const char *study_folder, const js
 		fail(err, "the session's engine sent an identity that cannot be read"));
 }
 
-static bool greet(struct client *client, const char *study_folder, enum client_role role,
-		  struct error *err)
+static void send_line(const struct client *client, const char *line)
 {
-	channel_send(client->channel,
-		     json_pack("{ss si sb}", "type", "hello", "version", CONTROL_VERSION, "console",
-			       role == CLIENT_CONSOLE));
+	send(client->socket, line, strlen(line), MSG_DONTWAIT | MSG_NOSIGNAL);
+}
+
+/* One write, so that an engine which a stop ends has heard the hello too. */
+static bool greet(struct client *client, const char *study_folder, struct error *err)
+{
+	char lines[128];
+
+	TEXT_SET(lines, "%s{\"type\":\"hello\",\"version\":%d,\"console\":%s}\n",
+		 client->role == CLIENT_STOPPER ? STOP_LINE : "", CONTROL_VERSION,
+		 client->role == CLIENT_CONSOLE ? "true" : "false");
+	send_line(client, lines);
 	json_t *hello = await(client, "hello", err), *status = NULL;
 	bool ok = hello && take_hello(client, study_folder, hello, err) &&
 		  (status = await(client, "status", err));
@@ -122,10 +138,14 @@ struct client *client_open(const char *study_folder, enum client_role role, stru
 		return NULL;
 	}
 	struct client *client = xcalloc(1, sizeof *client);
+	struct ucred engine = { 0 };
 
+	getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &engine, &(socklen_t){ sizeof engine });
+	client->engine_pid = engine.pid;
+	client->role = role;
 	client->socket = socket;
 	client->channel = channel_open(socket, CONTROL_LINE_LIMIT);
-	if (greet(client, study_folder, role, err))
+	if (greet(client, study_folder, err))
 		return client;
 	client_close(client);
 	return NULL;
@@ -225,14 +245,9 @@ bool client_request(struct client *client, const struct input *input, struct err
 	return refusal->status == EXIT_DONE;
 }
 
-static void send_line(const struct client *client, const char *line)
-{
-	send(client->socket, line, strlen(line), MSG_DONTWAIT | MSG_NOSIGNAL);
-}
-
 void client_send_stop(struct client *client)
 {
-	send_line(client, "{\"type\":\"stop\"}\n");
+	send_line(client, STOP_LINE);
 }
 
 void client_send_heartbeat(struct client *client)

@@ -9,6 +9,8 @@
 
 enum client_role {
 	CLIENT_SCRIPT,	/* gets only the status */
+	CLIENT_STOPPER, /* a script whose first word is a stop, which even a stalled engine will
+			   find */
 	CLIENT_CONSOLE, /* gets the whole history, then the status ten times a second */
 };
 

@@ -12,7 +12,11 @@
 /* Room for the largest protocol file, with every byte escaped. */
 #define CONTROL_LINE_LIMIT (8 * SETTINGS_SIZE_LIMIT)
 
-/* Both return a socket, or -1 with errno set. Listening replaces a socket that a crash left. */
-int control_listen(const char *study_folder);
+/* These return a descriptor, or -1 with errno set. Listening replaces a socket that a crash left.
+ */
+int control_open_folder(const char *study_folder);
+int control_listen(int folder);
 int control_connect(const char *study_folder);
-void control_remove(const char *study_folder);
+
+bool control_is_missing(int folder);
+void control_remove(int folder);

@@ -23,9 +23,7 @@ static struct error explain_ending(const struct engine *engine)
 {
 	struct error ending = engine->ending;
 
-	if (engine->status->outcome == OUTCOME_COMPLETE)
-		return (struct error){ EXIT_DONE, "" };
-	if (ending.status == EXIT_DONE)
+	if (ending.status == EXIT_DONE && engine->status->outcome != OUTCOME_COMPLETE)
 		error_set(&ending, EXIT_ENDED_EARLY, "the session's outcome is %s",
 			  outcome_names[engine->status->outcome]);
 	return ending;

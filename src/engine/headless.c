@@ -19,6 +19,12 @@ static void give_up(struct engine *engine, enum exit_status status, const char *
 	engine_tell(engine, INPUT_END, 0, NULL);
 }
 
+void headless_stop(struct engine *engine)
+{
+	engine_tell(engine, INPUT_STOP, 0, NULL);
+	give_up(engine, EXIT_ENDED_EARLY, "stopped:", cause_names[CAUSE_OPERATOR]);
+}
+
 static void start_when_ready(struct engine *engine)
 {
 	const struct health *health = &engine->view.health;

@@ -10,6 +10,7 @@
 #define SLOW_DISK_NS (5 * SECOND_NS)
 /* How long a finished session waits for a disk that refuses its last data. */
 #define LAST_SAVE_NS (600 * SECOND_NS)
+#define CHORES_PERIOD_NS (500 * MILLISECOND_NS)
 /* A virtual clock looks at the world once in this many ticks. */
 #define VIRTUAL_TICKS_PER_TURN 50
 
@@ -21,23 +22,36 @@ enum {
 	POLL_COUNT = POLL_SERVER + SERVER_POLLFDS
 };
 
-static bool on_request(void *context, const struct input *input, struct error *refusal)
-{
-	return engine_apply(context, input, refusal);
-}
-
 static void set_watched(struct engine *engine, bool watched)
 {
 	if (watched != engine->watched)
 		engine_tell(engine, INPUT_WATCHED, engine->watched = watched, NULL);
 }
 
-static void on_attended(void *context)
+static void on_heartbeat(void *context)
 {
 	struct engine *engine = context;
 
 	engine->attended_ns = engine->accompanied_ns = clock_now_ns();
 	set_watched(engine, true);
+}
+
+/* Whoever sets the protocol going is there now; a script that only adds markers may be alone. */
+static bool on_request(void *context, const struct input *input, struct error *refusal)
+{
+	struct engine *engine = context;
+	enum input_kind kind = input->kind;
+
+	engine->accompanied_ns = clock_now_ns();
+	if (kind == INPUT_START || kind == INPUT_RESUME || kind == INPUT_REPEAT ||
+	    kind == INPUT_SKIP || kind == INPUT_BASELINE)
+		on_heartbeat(engine);
+	/* Otherwise it would start by itself once the devices came. */
+	if (kind == INPUT_STOP && engine->headless && engine->status->state == STATE_PREFLIGHT) {
+		headless_stop(engine);
+		return true;
+	}
+	return engine_apply(engine, input, refusal);
 }
 
 static void on_consoles_changed(void *context, int count)
@@ -51,7 +65,7 @@ static void on_consoles_changed(void *context, int count)
 
 struct server_hooks loop_server_hooks(struct engine *engine)
 {
-	return (struct server_hooks){ engine, on_request, on_attended, on_consoles_changed };
+	return (struct server_hooks){ engine, on_request, on_heartbeat, on_consoles_changed };
 }
 
 /* While it waits for a person, a virtual clock keeps real time rather than fill the disk. */
@@ -127,6 +141,8 @@ static void hear_program(struct engine *engine)
 
 static void advance(struct engine *engine)
 {
+	if (engine->link)
+		link_check_stall(engine->link);
 	read_clock(engine);
 	devices_drain_sensor(engine);
 	session_advance(engine->session, engine->now_ns);
@@ -144,12 +160,10 @@ static void take_signal(struct engine *engine)
 	if (read(engine->signals, &info, sizeof info) != sizeof info)
 		return;
 	engine->quit_signal = (int)info.ssi_signo;
-	if (engine->quit_signal == SIGINT && engine->headless) {
-		engine_tell(engine, INPUT_STOP, 0, NULL);
-		engine_tell(engine, INPUT_END, 0, NULL);
-	} else {
+	if (engine->quit_signal == SIGINT && engine->headless)
+		headless_stop(engine);
+	else
 		engine_tell(engine, INPUT_SHUTDOWN, 0, NULL);
-	}
 }
 
 static void watch_operator(struct engine *engine)
@@ -179,17 +193,41 @@ static void watch_folder(struct engine *engine)
 	engine_tell(engine, INPUT_SHUTDOWN, 0, NULL);
 }
 
+/* The disk is asked again because the operator may have made room since preflight warned. */
+static void do_chores(struct engine *engine, int64_t now_ns)
+{
+	if (now_ns < engine->chores_due_ns)
+		return;
+	engine->chores_due_ns = now_ns + CHORES_PERIOD_NS;
+	server_keep_socket(engine->server);
+	if (engine->status->state == STATE_PREFLIGHT &&
+	    engine->status->checks[CHECK_DISK] != CHECK_PASSED)
+		engine_check_room(engine, &(struct error){ 0 });
+}
+
+/* A stall of the whole process holds up the writer too, and is no fault of the disk. */
+static void note_turn(struct engine *engine, int64_t now_ns)
+{
+	if (now_ns - engine->turn_ns >= SECOND_NS)
+		engine->awake_since_ns = now_ns;
+	engine->turn_ns = now_ns;
+}
+
 static void save(struct engine *engine)
 {
 	struct checkpoint checkpoint = { session_origin_ns(engine->session), engine->now_ns,
-				     engine->status->outcome };
+					 engine->status->outcome };
 	struct recorder_health recorder = recorder_submit(engine->recorder, &checkpoint);
 	struct health *health = &engine->view.health;
 
 	/* A simulation can wait for the disk; a person cannot. */
 	if (engine->options.speed == SPEED_MAX && recorder.unsaved_bytes > RECORDER_QUEUE_BYTES / 8)
 		recorder_catch_up(engine->recorder);
-	bool slow = recorder.unsaved_ns >= (health->disk.good ? SLOW_DISK_NS : SECOND_NS);
+	note_turn(engine, clock_now_ns());
+	bool slow = health->disk.good
+			    ? MIN(recorder.unsaved_ns, engine->turn_ns - engine->awake_since_ns) >=
+				      SLOW_DISK_NS
+			    : recorder.unsaved_ns >= SECOND_NS;
 	bool good = !recorder.failing && !slow;
 	const char *cause = strrchr(recorder.error.message, ':');
 
@@ -247,6 +285,7 @@ void loop_run(struct engine *engine)
 		if (!engine->headless)
 			watch_operator(engine);
 		watch_folder(engine);
+		do_chores(engine, clock_now_ns());
 		save(engine);
 		publish(engine);
 	} while (!may_leave(engine));

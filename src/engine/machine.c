@@ -2,6 +2,7 @@
 
 #include "src/base/files.h"
 #include "src/engine/client.h"
+#include "src/engine/control.h"
 #include "src/record/format.h"
 #include "src/study/study.h"
 
@@ -19,16 +20,22 @@
 
 static void name_rival(const char *study_folder, struct error *err)
 {
-	struct client *rival = client_open(study_folder, CLIENT_SCRIPT, err);
+	struct error why;
+	struct client *rival = client_open(study_folder, CLIENT_SCRIPT, &why);
+	int probe = control_connect(study_folder);
 
 	if (rival)
 		fail(err,
 		     "the session of %s is already running in this study (engine %d); "
 		     "`spiderlab attach` shows it and `spiderlab ctl end` ends it",
 		     client_view(rival)->identity.participant, (int)client_engine_pid(rival));
+	else if (probe >= 0)
+		*err = why;
 	else
 		fail(err,
 		     "a session is just starting or closing in this study; try again in a moment");
+	if (probe >= 0)
+		close(probe);
 	client_close(rival);
 }
 

@@ -25,7 +25,7 @@ struct server {
 	const char *study_folder, *recording_path;
 	const struct view *view;
 	struct server_hooks hooks;
-	int listener, consoles;
+	int folder, listener, consoles;
 	int64_t status_period;
 	struct peer peers[MAX_CLIENTS];
 };
@@ -34,19 +34,32 @@ struct server *server_open(const char *study_folder, const char *recording_path,
 			   const struct view *view, const struct server_hooks *hooks,
 			   struct error *err)
 {
-	int listener = control_listen(study_folder);
+	int folder = control_open_folder(study_folder);
+	int listener = folder < 0 ? -1 : control_listen(folder);
 
 	if (listener < 0) {
 		fail(err,
 		     "cannot make a socket in %s: %s; keep the study on a local, writable disk",
 		     study_folder, strerror(errno));
+		if (folder >= 0)
+			close(folder);
 		return NULL;
 	}
 	struct server *server = xcalloc(1, sizeof *server);
 
-	*server =
-		(struct server){ study_folder, recording_path, view, *hooks, .listener = listener };
+	*server = (struct server){ study_folder, recording_path,   view,
+				   *hooks,	 .folder = folder, .listener = listener };
 	return server;
+}
+
+void server_keep_socket(struct server *server)
+{
+	int listener = control_is_missing(server->folder) ? control_listen(server->folder) : -1;
+
+	if (listener < 0)
+		return;
+	close(server->listener);
+	server->listener = listener;
 }
 
 static void forget(struct peer *peer)
@@ -67,7 +80,8 @@ void server_withdraw(struct server *server)
 {
 	if (!server || server->listener < 0)
 		return;
-	control_remove(server->study_folder);
+	control_remove(server->folder);
+	close(server->folder);
 	close(server->listener);
 	server->listener = -1;
 }
@@ -128,9 +142,9 @@ static void greet(struct server *server, struct peer *peer, const json_t *hello)
 	peer->greeted = peer->status_due = true;
 	peer->console = json_is_true(json_object_get(hello, "console"));
 	channel_send(peer->channel,
-		     json_pack("{ss si si ss ss so}", "type", "hello", "version", CONTROL_VERSION,
-			       "pid", (int)getpid(), "recording", path, "protocol",
-			       view->protocol->file->text, "identity",
+		     json_pack("{ss si ss ss so}", "type", "hello", "version", CONTROL_VERSION,
+			       "recording", path, "protocol", view->protocol->file->text,
+			       "identity",
 			       fields_to_json(identity_fields, &view->identity, view->protocol)));
 	if (peer->console)
 		server->hooks.consoles_changed(server->hooks.context, ++server->consoles);
@@ -163,9 +177,8 @@ static void take_message(struct server *server, struct peer *peer, const json_t 
 	} else if (message_is(message, "hello") && !peer->greeted) {
 		greet(server, peer, message);
 	} else if (message_is(message, "heartbeat")) {
-		server->hooks.attended(server->hooks.context);
+		server->hooks.heartbeat(server->hooks.context);
 	} else if (message_is(message, "request")) {
-		server->hooks.attended(server->hooks.context);
 		json_decref(peer->reply);
 		peer->reply = answer(server, message);
 		peer->status_due = true;

@@ -12,8 +12,8 @@
 struct server_hooks {
 	void *context;
 	bool (*request)(void *context, const struct input *input, struct error *refusal);
-	/* A console's heartbeat or any request: somebody is there. */
-	void (*attended)(void *context);
+	/* Somebody can see a console. */
+	void (*heartbeat)(void *context);
 	void (*consoles_changed)(void *context, int count);
 };
 
@@ -21,6 +21,8 @@ struct server_hooks {
 struct server *server_open(const char *study_folder, const char *recording_path,
 			   const struct view *view, const struct server_hooks *hooks,
 			   struct error *err);
+/* Makes the socket again if it was deleted, since nobody could reach the stop without it. */
+void server_keep_socket(struct server *server);
 /* Takes no more clients; those it has stay until server_close. */
 void server_withdraw(struct server *server);
 void server_close(struct server *server);

@@ -41,6 +41,15 @@ static bool check_mode(struct engine *engine, struct error *err)
 		return reject(
 			err,
 			"--speed max needs --sensor sim or file:, and --vr sim; real devices keep real time");
+	/* On the fast clock a real sensor's samples lie further apart. */
+	double per_silence = sensor_info(engine->sensor)->rate_hz *
+			     clock_seconds(engine->study->protocol->signal.silence_ns);
+
+	if (options->speed > 1 && !engine->sensor_simulated && per_silence > 0 && per_silence < 1)
+		return reject(
+			err,
+			"at --speed %g this sensor would seem silent between its samples; keep the speed under %g, or raise its rate",
+			options->speed, options->speed * per_silence);
 	return true;
 }
 
@@ -110,6 +119,15 @@ static bool open_session(struct engine *engine, struct error *err)
 	return true;
 }
 
+bool engine_check_room(struct engine *engine, struct error *why)
+{
+	if (!machine_has_room(engine->study->folder, engine->view.protocol,
+			      engine->view.identity.rate_hz, why))
+		return false;
+	engine_tell(engine, INPUT_CHECKED, CHECK_DISK, NULL);
+	return true;
+}
+
 static void begin_preflight(struct engine *engine)
 {
 	struct error why;
@@ -117,10 +135,7 @@ static void begin_preflight(struct engine *engine)
 
 	if (engine->attempt.eligible)
 		engine_tell(engine, INPUT_CHECKED, CHECK_ELIGIBLE, NULL);
-	if (machine_has_room(engine->study->folder, engine->view.protocol,
-			     engine->view.identity.rate_hz, &why))
-		engine_tell(engine, INPUT_CHECKED, CHECK_DISK, NULL);
-	else
+	if (!engine_check_room(engine, &why))
 		engine_log(engine, EVENT_WARNING, why.message);
 	if (engine->attempt.protocol_changed)
 		engine_log(engine, EVENT_WARNING,

@@ -4,8 +4,8 @@
 #include "hw/sensor.h"
 #include "hw/vr/link.h"
 #include "src/engine/engine.h"
-#include "src/programs/programs.h"
 #include "src/engine/server.h"
+#include "src/programs/programs.h"
 #include "src/record/recorder.h"
 #include "src/signal/blocker.h"
 #include "src/study/study.h"
@@ -45,6 +45,7 @@ struct engine {
 
 	/* In real time. */
 	int64_t attended_ns, accompanied_ns, done_ns;
+	int64_t turn_ns, awake_since_ns, chores_due_ns;
 	bool watched;
 	int64_t waiting_since_ns; /* a headless run's wait for devices, or in a pause */
 	int quit_signal;
@@ -53,6 +54,8 @@ struct engine {
 
 /* setup.c */
 struct engine *engine_open(const struct engine_options *options, bool headless, struct error *err);
+/* Passes the preflight check of the disk, if it has room. */
+bool engine_check_room(struct engine *engine, struct error *why);
 /* Fails if the recording is not whole. */
 bool engine_close(struct engine *engine, struct error *err);
 
@@ -76,3 +79,5 @@ void loop_run(struct engine *engine);
 
 /* headless.c: stands in for the operator. */
 void headless_operate(struct engine *engine);
+/* The stop key, which ends a headless run. */
+void headless_stop(struct engine *engine);

@@ -217,7 +217,8 @@ void recorder_add_event(struct recorder *recorder, const struct event *event)
 	memcpy(stage(recorder, ENTRY_EVENT, sizeof *event), event, sizeof *event);
 }
 
-struct recorder_health recorder_submit(struct recorder *recorder, const struct checkpoint *checkpoint)
+struct recorder_health recorder_submit(struct recorder *recorder,
+				       const struct checkpoint *checkpoint)
 {
 	int64_t now_ns = clock_now_ns();
 

@@ -32,6 +32,7 @@ void recorder_add_event(struct recorder *recorder, const struct event *event);
  * Hands over what was added. A commit never splits a submission, so after a crash the saved inputs
  * account exactly for the saved history.
  */
-struct recorder_health recorder_submit(struct recorder *recorder, const struct checkpoint *checkpoint);
+struct recorder_health recorder_submit(struct recorder *recorder,
+				       const struct checkpoint *checkpoint);
 /* Waits until all that was submitted is saved, or an attempt has failed. */
 void recorder_catch_up(struct recorder *recorder);

@@ -118,16 +118,26 @@ static bool insert_entry(struct store *store, const struct entry *entry, struct 
 	}
 }
 
-bool store_commit(struct store *store, const struct entry *entries, const struct checkpoint *checkpoint,
-		  struct error *err)
+/* Writes to a deleted file would succeed. */
+static bool is_in_place(const struct store *store, struct error *err)
 {
-	bool ok = database_execute(store->db, "BEGIN IMMEDIATE", err);
+	int moved = 0;
+
+	sqlite3_file_control(store->db, "main", SQLITE_FCNTL_HAS_MOVED, &moved);
+	return !moved || fail(err, "%s: its file was moved or deleted; put it back",
+			      sqlite3_db_filename(store->db, "main"));
+}
+
+bool store_commit(struct store *store, const struct entry *entries,
+		  const struct checkpoint *checkpoint, struct error *err)
+{
+	bool ok = is_in_place(store, err) && database_execute(store->db, "BEGIN IMMEDIATE", err);
 
 	for (; ok && entries; entries = entries->next)
 		ok = insert_entry(store, entries, err);
 	if (ok &&
-	    database_rerun(store->checkpoint, err, "llt", checkpoint->origin_ns, checkpoint->until_ns,
-			   outcome_names[checkpoint->outcome]) &&
+	    database_rerun(store->checkpoint, err, "llt", checkpoint->origin_ns,
+			   checkpoint->until_ns, outcome_names[checkpoint->outcome]) &&
 	    database_execute(store->db, "COMMIT", err))
 		return true;
 	sqlite3_exec(store->db, "ROLLBACK", NULL, NULL, NULL);

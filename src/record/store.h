@@ -38,6 +38,6 @@ struct checkpoint {
 struct store *store_create(const char *path, const struct protocol *protocol,
 			   const struct identity *identity, struct error *err);
 /* All of the list or none of it. */
-bool store_commit(struct store *store, const struct entry *entries, const struct checkpoint *checkpoint,
-		  struct error *err);
+bool store_commit(struct store *store, const struct entry *entries,
+		  const struct checkpoint *checkpoint, struct error *err);
 void store_close(struct store *store);

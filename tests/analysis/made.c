@@ -98,7 +98,7 @@ void made_save(struct made *made)
 	for (size_t i = 0; i < rig->history.events.count; i++)
 		recorder_add_event(made->recorder, &rig->history.events.items[i]);
 	recorder_submit(made->recorder, &(struct checkpoint){ session_origin_ns(rig->session),
-							    rig->now_ns, rig->status->outcome });
+							      rig->now_ns, rig->status->outcome });
 	assert_ok(recorder_close(made->recorder, &err));
 	study_close(made->study);
 	rig_free(made->rig);

@@ -72,6 +72,28 @@ START_TEST(an_early_end_exits_3)
 }
 END_TEST
 
+START_TEST(a_stop_exits_3_even_in_preflight_or_the_last_relax)
+{
+	write_file("tail.cfg",
+		   "conditions = [\"rules\"]; step_s = 1; questionnaires = [];\n"
+		   "phases = ( { scene = \"relax\"; duration_s = 1; },\n"
+		   "  { scene = \"spider\"; targets = ( { level = 3; duration_s = 1; } ); },\n"
+		   "  { scene = \"relax\"; duration_s = 9000; skippable = true; } );\n");
+	run_ok("spiderlab init study --protocol tail.cfg");
+	struct process session = process_start(
+		"spiderlab run P1 --study study --sensor sim --seed 1 --headless --speed 20");
+
+	wait_until(lab_is("phase", "3"));
+	run_ok("spiderlab ctl stop --study study");
+	ck_assert_int_eq(process_wait(session).status, 3);
+	ck_assert_str_eq(lab_query("SELECT outcome FROM progress"), "complete\n");
+
+	session = process_start(format("%s --headless", lab_command("sim", free_port())));
+	lab_insist("stop");
+	ck_assert_int_eq(process_wait(session).status, 3);
+}
+END_TEST
+
 START_TEST(wrong_options_are_refused_before_anything_is_recorded)
 {
 	struct process amplifier = process_start("spiderlab emulate --link amp");
@@ -92,6 +114,9 @@ START_TEST(wrong_options_are_refused_before_anything_is_recorded)
 		2, "for dry runs only");
 	run_fails("spiderlab run P1 --sensor lines:amp --vr sim " FAST, 2,
 		  "real devices keep real time");
+	run_fails(
+		"spiderlab run P1 --study study --sensor lines:amp,rate=10 --vr sim --headless --speed 40",
+		2, "keep the speed under 20");
 	ck_assert_int_ne(
 		run("spiderlab run P1 --study study --sensor lines:absent --vr sim --headless")
 			.status,
@@ -122,7 +147,7 @@ START_TEST(ctl_drives_a_session_in_a_deep_folder)
 		"spiderlab run P1 --study study --sensor sim:typical --seed 1 --headless --speed 50");
 
 	wait_until(lab_is("scene", "spider"));
-	ck_assert_int_eq(strtol(lab_status("pid"), NULL, 10), session.pid);
+	ck_assert_int_eq(lab_engine_pid(), session.pid);
 	assert_contains(run_ok("spiderlab ctl pause --study study"), "paused");
 	run_fails("spiderlab ctl start --study study", 1, "needs preflight");
 	run_fails("spiderlab ctl reusme --study study", 2, "did you mean \"resume\"?");
@@ -192,6 +217,7 @@ END_TEST
 
 TEST_SUITE("headless", the_paper_protocol_runs_whole_on_a_virtual_clock,
 	   the_same_seeds_give_the_same_session, an_early_end_exits_3,
+	   a_stop_exits_3_even_in_preflight_or_the_last_relax,
 	   wrong_options_are_refused_before_anything_is_recorded,
 	   a_host_off_loopback_needs_the_token, ctl_drives_a_session_in_a_deep_folder,
 	   ctrl_c_stops_a_headless_run,

@@ -1,6 +1,7 @@
 #include "src/base/rng.h"
 #include "src/engine/client.h"
 #include "src/record/player.h"
+#include "src/study/study.h"
 #include "tests/support/lab.h"
 
 #include <signal.h>
@@ -127,7 +128,7 @@ static struct lab killed_with(int signal)
 
 	lab_expose(&lab);
 	lab_wait_for_event("phase", "2 spider");
-	kill((pid_t)strtol(lab_status("pid"), NULL, 10), signal);
+	kill(lab_engine_pid(), signal);
 	return lab;
 }
 
@@ -151,13 +152,51 @@ START_TEST(sigterm_sends_relax_and_leaves_an_interrupted_recording)
 }
 END_TEST
 
+START_TEST(the_time_of_a_suspended_engine_is_not_taken_for_exposure)
+{
+	struct lab lab = lab_open("", "sim");
+	pid_t engine = lab_engine_pid();
+
+	lab_expose(&lab);
+	kill(engine, SIGSTOP);
+	struct result stop = run("spiderlab ctl stop --study study");
+	struct result again = run("spiderlab ctl stop --study study");
+	int shows = fake_host_show_count(lab.host);
+
+	kill(engine, SIGCONT);
+	ck_assert_int_eq(stop.status, 1);
+	assert_contains(stop.err, "take the headset off");
+	assert_contains(again.err, format("kill -CONT %d", (int)engine));
+	lab_wait_for_event("pause", "the engine was held up");
+	lab_wait_for_event("stop", "operator");
+	for (int i = shows; i < fake_host_show_count(lab.host); i++)
+		ck_assert(!fake_host_show(lab.host, i).exposing);
+	lab_close(&lab);
+	ck_assert_str_eq(lab_query("SELECT count(*) FROM events WHERE event = 'disk'"), "0\n");
+}
+END_TEST
+
+START_TEST(a_deleted_socket_comes_back)
+{
+	struct lab lab = lab_open("", "sim");
+
+	lab_expose(&lab);
+	ck_assert_int_eq(unlink("study/" STUDY_SOCKET), 0);
+	lab_insist("stop");
+	wait_until(!fake_host_exposing(lab.host));
+	lab_close(&lab);
+}
+END_TEST
+
 START_TEST(a_killed_console_pauses_the_exposure)
 {
 	struct lab lab = lab_open("", "sim");
 
 	lab_expose(&lab);
 	tmux_close(lab.console);
-	wait_until(!fake_host_exposing(lab.host));
+	/* A script that goes on adding markers is no watcher. */
+	wait_until(run("spiderlab ctl mark cough --study study").status == 0 &&
+		   !fake_host_exposing(lab.host));
 	lab_wait_for_event("pause", "unwatched");
 	lab.console = tmux_open(80, 24, "spiderlab attach --study study");
 	lab_wait_for_words(lab.console, "nobody is exposed unwatched");
@@ -169,4 +208,5 @@ END_TEST
 TEST_SUITE("crashes", a_hundred_kills_leave_whole_recordings,
 	   after_kill_9_the_operator_is_told_and_can_go_on,
 	   sigterm_sends_relax_and_leaves_an_interrupted_recording,
+	   the_time_of_a_suspended_engine_is_not_taken_for_exposure, a_deleted_socket_comes_back,
 	   a_killed_console_pauses_the_exposure)

@@ -1,5 +1,6 @@
 /* Preloaded, this brings on a fault for as long as a file of its name is in the working folder. */
 #include <errno.h>
+#include <sys/statvfs.h>
 #include <sys/syscall.h>
 #include <sys/time.h>
 #include <time.h>
@@ -35,6 +36,14 @@ int fdatasync(int fildes)
 	while (in_force("disk-slow"))
 		usleep(10000);
 	return (int)syscall(SYS_fdatasync, fildes);
+}
+
+int statvfs(const char *file, struct statvfs *buf)
+{
+	(void)file;
+	*buf = (struct statvfs){ .f_frsize = 4096,
+				 .f_bavail = in_force("disk-tight") ? 1 : 1 << 20 };
+	return 0;
 }
 
 int clock_gettime(clockid_t clock_id, struct timespec *tp)

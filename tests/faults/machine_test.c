@@ -75,7 +75,7 @@ END_TEST
 START_TEST(a_file_size_limit_pauses_and_loses_nothing)
 {
 	struct lab lab = exposed();
-	pid_t engine = (pid_t)strtol(lab_status("pid"), NULL, 10);
+	pid_t engine = lab_engine_pid();
 	struct rlimit former;
 
 	ck_assert_int_eq(getrlimit(RLIMIT_FSIZE, &former), 0);
@@ -136,6 +136,30 @@ START_TEST(the_wall_clock_jumping_changes_nothing)
 }
 END_TEST
 
+START_TEST(a_recording_that_is_moved_away_pauses_and_loses_nothing)
+{
+	struct lab lab = exposed();
+
+	run_ok("mv study/dry-runs elsewhere");
+	expect_pause(&lab, "moved or deleted");
+	run_ok("mv elsewhere study/dry-runs");
+	expect_recovery(&lab, "moved or deleted");
+}
+END_TEST
+
+START_TEST(room_made_during_preflight_passes_its_check)
+{
+	write_file("disk-tight", "");
+	struct lab lab = lab_open(preload(), "sim");
+
+	lab_wait_for_event("warning", "make room");
+	ck_assert(lab_is("check_disk", "open"));
+	unlink("disk-tight");
+	lab_expose(&lab);
+	lab_close(&lab);
+}
+END_TEST
+
 START_TEST(a_deleted_study_ends_the_exposure)
 {
 	struct lab lab = exposed();
@@ -151,4 +175,6 @@ TEST_SUITE("disk and clock faults", a_full_disk_pauses_and_loses_nothing,
 	   a_disk_that_turns_read_only_pauses_and_loses_nothing,
 	   a_stalled_disk_pauses_and_loses_nothing, a_file_size_limit_pauses_and_loses_nothing,
 	   a_session_ended_on_a_full_disk_waits_to_save, a_read_only_disk_is_refused_at_the_start,
-	   the_wall_clock_jumping_changes_nothing, a_deleted_study_ends_the_exposure)
+	   the_wall_clock_jumping_changes_nothing,
+	   a_recording_that_is_moved_away_pauses_and_loses_nothing,
+	   room_made_during_preflight_passes_its_check, a_deleted_study_ends_the_exposure)

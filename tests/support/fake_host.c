@@ -56,7 +56,7 @@ static void greet(struct fake_host *host, const json_t *hello)
 		    "{\"type\":\"hello\",\"version\":1,\"scenes\":[\"relax\",\"heights\"]}\n");
 	else if (host->manner != HOST_SILENT)
 		say(host,
-		    "{\"type\":\"news\"}\n{\"type\":\"hello\",\"version\":1,\"extra\":[]}\r\n");
+		    "{\"type\":\"news\"}\n\xef\xbb\xbf{\"type\":\"hello\",\"version\":1,\"extra\":[]}\r\n");
 }
 
 static void take_show(struct fake_host *host, const json_t *message)

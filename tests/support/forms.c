@@ -52,7 +52,7 @@ const char *forms_record_session(const char *protocol, const char *order, int ph
 {
 	struct identity identity = { .participant = "P01", .attempt = 1, .speed = 1, .seed = 7 };
 	struct checkpoint checkpoint = { phases ? 0 : NEVER_NS, phases * SECOND_NS,
-				     OUTCOME_INTERRUPTED };
+					 OUTCOME_INTERRUPTED };
 	struct attempt attempt;
 	struct error err;
 

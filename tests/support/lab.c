@@ -67,6 +67,14 @@ bool lab_is(const char *key, const char *value)
 	return strcmp(lab_status(key), value) == 0;
 }
 
+pid_t lab_engine_pid(void)
+{
+	pid_t pid = (pid_t)strtol(lab_status("pid"), NULL, 10);
+
+	ck_assert_int_gt(pid, 0);
+	return pid;
+}
+
 void lab_insist(const char *request)
 {
 	wait_until(run(format("spiderlab ctl %s --study study", request)).status == 0);

@@ -26,6 +26,7 @@ void lab_close(struct lab *lab);
 /* A value of `ctl status --json` as JSON text without quotes; "" when no session answers. */
 const char *lab_status(const char *key);
 bool lab_is(const char *key, const char *value);
+pid_t lab_engine_pid(void);
 /* Repeats the request until the session takes it. */
 void lab_insist(const char *request);
 /* Waits for these words on the console, wherever its lines break. */
