@@ -142,6 +142,13 @@ void member_clear(struct member *member)
 	*member = (struct member){ 0 };
 }
 
+const char *cohort_word(struct cohort *cohort, const char *text)
+{
+	if (!json_object_get(cohort->words, text))
+		json_object_set_new_nocheck(cohort->words, text, json_string_nocheck(text));
+	return json_string_value(json_object_get(cohort->words, text));
+}
+
 bool cohort_add_condition(struct cohort *cohort, const char *name)
 {
 	for (int i = 0; i < cohort->condition_count; i++)
@@ -249,6 +256,8 @@ static int compare_members(const void *a, const void *b)
 struct cohort *cohort_load(const struct source *source, struct error *err)
 {
 	struct cohort *cohort = xcalloc(1, sizeof *cohort);
+
+	cohort->words = json_object();
 	bool ok = source->scl_path || source->suds_path ? cohort_read_tables(cohort, source, err)
 							: cohort_read_study(cohort, source, err);
 
@@ -278,6 +287,7 @@ void cohort_free(struct cohort *cohort)
 	free(cohort->members.items);
 	free(cohort->omissions.items);
 	free(cohort->questions.items);
+	json_decref(cohort->words);
 	free(cohort->study_folder);
 	free(cohort);
 }

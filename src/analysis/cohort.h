@@ -77,13 +77,11 @@ enum reply_kind {
 	REPLY_BLOCK,  /* `answer` is the condition chosen, or "same" */
 };
 
-/* From a questionnaire. */
+/* From a questionnaire. Its texts are the cohort's words. */
 struct reply {
 	enum reply_kind kind;
-	char name[3 * NAME_SIZE], label[4 * NAME_SIZE];
-	char occasion[NAME_SIZE], condition[NAME_SIZE];
+	const char *name, *label, *occasion, *condition, *answer;
 	double value;
-	char answer[2 * NAME_SIZE];
 };
 
 struct member {
@@ -144,6 +142,7 @@ struct cohort {
 	ARRAY(struct omission) omissions;
 	ARRAY(struct reply) questions; /* each that anyone answered */
 	struct flow flow;	       /* of real people */
+	json_t *words;		       /* each text that replies share, under itself */
 	char *study_folder;
 	char unread_columns[256]; /* of tables */
 };
@@ -172,6 +171,8 @@ const struct sighting *member_peak(const struct member *member);
 /* For the readers that fill a cohort. */
 bool cohort_read_tables(struct cohort *cohort, const struct source *source, struct error *err);
 bool cohort_read_study(struct cohort *cohort, const struct source *source, struct error *err);
+/* One copy of the text, which lasts as long as the cohort. */
+const char *cohort_word(struct cohort *cohort, const char *text);
 /* False if there are too many. */
 bool cohort_add_condition(struct cohort *cohort, const char *name);
 struct segment *member_open_segment(struct member *member, struct cell cell);

@@ -26,8 +26,8 @@ static void add_screening_total(const struct reader *reader, struct member *memb
 
 		if (strcmp(person->id, member->id) == 0 &&
 		    person->fsq_lowest == person->fsq_highest)
-			reduce_screening_total(member, reader->study->screening.coding,
-					       person->fsq_lowest);
+			reduce_screening_total(reader->cohort, member,
+					       reader->study->screening.coding, person->fsq_lowest);
 	}
 }
 
@@ -44,7 +44,7 @@ static bool fill_member(const struct reader *reader, struct member *member, stru
 	if (!member->protocol || !reduce_signals(member, dossier, err) ||
 	    (real && !screening_rows_read(&dossier->forms, reader->study, member->id, err)))
 		return false;
-	reduce_forms(member, &dossier->forms);
+	reduce_forms(reader->cohort, member, &dossier->forms);
 	if (real)
 		add_screening_total(reader, member);
 	return true;
@@ -129,7 +129,7 @@ static void list_questions(struct cohort *cohort, const struct member *member)
 		if (!*question.condition)
 			ARRAY_PUSH(cohort->questions, question);
 		for (int j = 0; *question.condition && j < cohort->condition_count; j++) {
-			TEXT_SET(question.condition, "%s", cohort->conditions[j]);
+			question.condition = cohort->conditions[j];
 			ARRAY_PUSH(cohort->questions, question);
 		}
 	}

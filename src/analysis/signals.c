@@ -189,7 +189,7 @@ static void test_order(struct findings *findings, const struct trace_kind *kind)
 		for (size_t i = 0; i < columns; i++)
 			values[row * columns + i] = member_figure(member, cells[i], kind->mean);
 	}
-	if (columns > 0 && !cohort->between_people)
+	if (columns > 0)
 		findings_add_test(findings, (struct topic){ .kind = "order", .signal = kind->name },
 				  stats_manova(values, groups, rows, columns), "%zu segment means",
 				  columns);
@@ -212,7 +212,8 @@ static void find_in_trace(struct findings *findings, enum trace_id trace)
 	test_errors(findings, topic, kind->mse_per_second);
 	topic.kind = "mse_of_mean";
 	test_errors(findings, topic, kind->mse_of_mean);
-	test_order(findings, kind);
+	if (findings->cohort->condition_count > 1 && !findings->cohort->between_people)
+		test_order(findings, kind);
 }
 
 static void find_in_scrs(struct findings *findings)

@@ -7,6 +7,7 @@
 #include <sys/param.h>
 
 #define LINE_WIDTH 80
+#define GUTTER 2
 
 static void print_wrapped(const char *text)
 {
@@ -29,35 +30,72 @@ static int count_characters(const char *text)
 	return count;
 }
 
-static void print_row(const struct sheet *sheet, const struct sheet_row *row, const int *widths)
-{
-	for (int i = 0; i < row->count; i++) {
-		int spare = widths[i] - count_characters(row->cells[i]);
+/* As many of a sheet's columns as fit in a line: its keys, then those from `first` to `end`. */
+struct panel {
+	const struct sheet *sheet;
+	int widths[MAX_SHEET_COLUMNS];
+	int first, end;
+};
 
-		if (sheet->is_text[i])
-			printf("  %s%*s", row->cells[i], i + 1 < row->count ? spare : 0, "");
-		else
-			printf("  %*s%s", spare, "", row->cells[i]);
+static void panel_advance(struct panel *panel)
+{
+	int width = 0;
+
+	for (int i = 0; i < panel->sheet->key_count; i++)
+		width += GUTTER + panel->widths[i];
+	panel->first = panel->end;
+	do
+		width += GUTTER + panel->widths[panel->end++];
+	while (panel->end < panel->sheet->headings.count &&
+	       width + GUTTER + panel->widths[panel->end] <= LINE_WIDTH);
+}
+
+/* A remark is made once, under the row's first line. */
+static void print_row(const struct panel *panel, const struct sheet_row *row)
+{
+	const struct sheet *sheet = panel->sheet;
+	bool leading = panel->first == sheet->key_count;
+	int owed = 0;
+
+	if (!leading && row->count <= panel->first)
+		return;
+	for (int i = 0; i < panel->end; i++) {
+		int spare = panel->widths[i] - count_characters(row->cells[i]);
+		int after = sheet->is_text[i] ? spare : 0;
+
+		if (i >= sheet->key_count && i < panel->first)
+			continue;
+		owed += GUTTER + spare;
+		if (*row->cells[i]) {
+			printf("%*s%s", owed - after, "", row->cells[i]);
+			owed = after;
+		}
 	}
-	if (row->remark)
-		printf("  not computed: %s", row->remark);
 	putchar('\n');
+	if (leading && row->remark)
+		printf("%*snot computed: %s\n", 2 * GUTTER, "", row->remark);
 }
 
 static void print_sheet(const struct sheet *sheet)
 {
-	int widths[MAX_SHEET_COLUMNS] = { 0 };
+	struct panel panel = { sheet, .end = sheet->key_count };
 
 	for (int i = 0; i < sheet->headings.count; i++) {
-		widths[i] = count_characters(sheet->headings.cells[i]);
+		panel.widths[i] = count_characters(sheet->headings.cells[i]);
 		for (size_t j = 0; j < sheet->rows.count; j++)
-			widths[i] = MAX(widths[i], count_characters(sheet->rows.items[j].cells[i]));
+			panel.widths[i] = MAX(panel.widths[i],
+					      count_characters(sheet->rows.items[j].cells[i]));
 	}
 	printf("\n== %s\n", sheet->title);
 	print_wrapped(sheet->note);
-	print_row(sheet, &sheet->headings, widths);
-	for (size_t i = 0; i < sheet->rows.count; i++)
-		print_row(sheet, &sheet->rows.items[i], widths);
+	while (panel.end < sheet->headings.count) {
+		if (panel.first)
+			putchar('\n');
+		panel_advance(&panel);
+		print_row(&panel, &sheet->headings);
+		for (size_t i = 0; i < sheet->rows.count; i++)
+			print_row(&panel, &sheet->rows.items[i]);
+	}
 }
 
 static void print_cluster_peaks(const json_t *clusters)
@@ -73,9 +111,9 @@ static void print_cluster_peaks(const json_t *clusters)
 			const json_t *mean = json_object_get(json_array_get(peaks, j), "mean");
 
 			if (json_is_real(mean))
-				printf("  %5.2f", json_real_value(mean));
+				printf(" %4.1f", json_real_value(mean));
 			else
-				printf("  %5s", "-");
+				printf(" %4s", "-");
 		}
 		putchar('\n');
 	}

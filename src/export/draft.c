@@ -2,6 +2,7 @@
 
 #include "src/base/files.h"
 #include "src/base/memory.h"
+#include "src/study/exports.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -166,7 +167,7 @@ static void name_paths(struct draft *draft, const char *out)
 	const char *folder = dirname(parent), *name = basename(last);
 
 	draft->out = xasprintf("%s/%s", folder, name);
-	draft->work = xasprintf("%s/.%s.spiderlab-draft", folder, name);
+	draft->work = xasprintf("%s/.%s" EXPORT_DRAFT_SUFFIX, folder, name);
 	draft->fresh = xasprintf("%s/new", draft->work);
 	draft->old = xasprintf("%s/old", draft->work);
 	free(resolved);

@@ -1,18 +1,16 @@
 #include "src/report/layouts.h"
 
 #define COLUMNS(name, ...) static const struct layout_column name[] = { __VA_ARGS__, { 0 } }
-#define WORDS(heading, pattern)        \
-	{                              \
-		heading, pattern, true \
-	}
-#define FIGURE(heading, pattern)        \
-	{                               \
-		heading, pattern, false \
-	}
+/* clang-format off */
+#define KEY(heading, pattern) { heading, pattern, .is_text = true, .is_key = true }
+#define NUMBER_KEY(heading, pattern) { heading, pattern, .is_key = true }
+#define WORDS(heading, pattern) { heading, pattern, .is_text = true }
+#define FIGURE(heading, pattern) { heading, pattern, .is_text = false }
+/* clang-format on */
 
-#define CELL WORDS("Condition", "{condition}"), FIGURE("Target", "{target}"), FIGURE("n", "{n}")
+#define CELL KEY("Condition", "{condition}"), NUMBER_KEY("Target", "{target}"), FIGURE("n", "{n}")
 #define MEAN(heading) FIGURE(heading, "{mean}| ({sd})")
-#define CONTRAST WORDS("Test", "{contrast}"), FIGURE("n", "{n}")
+#define CONTRAST KEY("Test", "{contrast}"), FIGURE("n", "{n}")
 #define INTERVAL FIGURE("95% CI", "{estimate_low}, {estimate_high}")
 #define VERDICT(statistic)                                  \
 	FIGURE("Statistic", statistic), FIGURE("p", "{p}"), \
@@ -20,23 +18,23 @@
 		       "{effect_name} = {effect}| [{effect_low}, {effect_high}]")
 #define MEDIAN FIGURE("Median [IQR]", "{median} [{q1}, {q3}]")
 #define QUESTION(heading, pattern) \
-	WORDS(heading, pattern), WORDS("Occasion", "{occasion}"), WORDS("Condition", "{condition}")
+	KEY(heading, pattern), KEY("Occasion", "{occasion}"), KEY("Condition", "{condition}")
 
-COLUMNS(flow, WORDS("Stage", "{stage}"), FIGURE("People", "{n}"));
-COLUMNS(left_out, WORDS("Participant", "{participant}"), FIGURE("Attempt", "{attempt}"),
+COLUMNS(flow, KEY("Stage", "{stage}"), FIGURE("People", "{n}"));
+COLUMNS(left_out, KEY("Participant", "{participant}"), NUMBER_KEY("Attempt", "{attempt}"),
 	WORDS("Outcome", "{outcome}"), WORDS("Why", "{why}"));
-COLUMNS(stops, WORDS("Condition", "{condition}"), FIGURE("Exposed", "{n}"),
+COLUMNS(stops, KEY("Condition", "{condition}"), FIGURE("Exposed", "{n}"),
 	FIGURE("Stopped", "{stopped}"), FIGURE("Level limit", "{level_limit}"),
 	FIGURE("SUDs limit", "{suds_limit}"), FIGURE("Own stop", "{participant}"),
 	FIGURE("Operator", "{operator}"));
 COLUMNS(measures, CELL, MEAN("M (SD)"), FIGURE("MSE per second", "{mse_per_second}"),
 	FIGURE("MSE of mean", "{mse_of_mean}"), FIGURE("µS", "{scl_us}"),
-	FIGURE("Live level", "{live_level}"));
+	FIGURE("Live", "{live_level}"));
 COLUMNS(one_tailed, CONTRAST, FIGURE("M (SD)", "{estimate}| ({sd})"),
 	FIGURE("95% bound", "{estimate_low}"), VERDICT("t({df}) = {statistic}"));
 COLUMNS(two_tailed, CONTRAST, FIGURE("M (SD)", "{estimate}| ({sd})"), INTERVAL,
 	VERDICT("t({df}) = {statistic}"));
-COLUMNS(higher, WORDS("Condition", "{condition}"), FIGURE("Higher", "{higher}"), FIGURE("n", "{n}"),
+COLUMNS(higher, KEY("Condition", "{condition}"), FIGURE("Higher", "{higher}"), FIGURE("n", "{n}"),
 	FIGURE("Median r", "{median_r}"));
 COLUMNS(shares, CONTRAST, FIGURE("Difference", "{estimate}"), INTERVAL, VERDICT("z = {statistic}"));
 COLUMNS(manova, CONTRAST, FIGURE("Lambda", "{estimate}"),
@@ -52,16 +50,16 @@ COLUMNS(options, QUESTION("Item", "{label}"), WORDS("Answer", "{answer}"),
 	FIGURE("People", "{count} of {n}"));
 COLUMNS(blocks, CONTRAST, FIGURE("Same", "{same}"), FIGURE("Share", "{estimate}"), INTERVAL,
 	VERDICT("k = {statistic}"));
-COLUMNS(clusters, FIGURE("Cluster", "{cluster}"), FIGURE("n", "{n}"), WORDS("Centre", "{words}"),
-	MEAN("Peak, M (SD)"));
+COLUMNS(clusters, NUMBER_KEY("Cluster", "{cluster}"), FIGURE("n", "{n}"), MEAN("Peak, M (SD)"),
+	WORDS("Centre", "{words}"));
 
 #define ONE_TAILED "One-tailed t-tests; dz marks a paired one."
 
 /* clang-format off */
-#define TRACE_LAYOUTS(section, signal, label) \
+#define TRACE_LAYOUTS(section, signal, label, footnote) \
 	{ section, "measures", NULL, signal, measures, label " by condition and target", \
 	  "Means over people. MSE per second averages each second's squared error; MSE of mean " \
-	  "squares the error of a person's segment mean." }, \
+	  "squares the error of a person's segment mean." footnote }, \
 	{ section, "tests", "high_minus_low", signal, one_tailed, \
 	  label ": high target minus low", ONE_TAILED }, \
 	{ section, "people_higher", NULL, signal, higher, \
@@ -75,7 +73,8 @@ COLUMNS(clusters, FIGURE("Cluster", "{cluster}"), FIGURE("n", "{n}"), WORDS("Cen
 	{ section, "tests", "mse_of_mean", signal, one_tailed, \
 	  label ": MSE of mean between conditions", ONE_TAILED }, \
 	{ section, "tests", "order", signal, manova, label ": effect of order", \
-	  "One-way MANOVA, by Wilks' lambda; eta2 is partial eta squared." }
+	  "One-way MANOVA, by Wilks' lambda. eta2 is partial eta squared, which runs high with " \
+	  "few people and may then lie above its own interval." }
 /* clang-format on */
 
 const struct layout layouts[] = {
@@ -84,8 +83,8 @@ const struct layout layouts[] = {
 	  "Each person gives one attempt: their first usable one, or else their latest." },
 	{ SECTION_FLOW, "stops", NULL, NULL, stops, "Stops by condition",
 	  "People who had a stop with the stimulus on show. A stop is an outcome: they stay in." },
-	TRACE_LAYOUTS(SECTION_SCL, "scl", "SCL"),
-	TRACE_LAYOUTS(SECTION_SUDS, "suds", "SUDs"),
+	TRACE_LAYOUTS(SECTION_SCL, "scl", "SCL", " Live is the level that the agents saw."),
+	TRACE_LAYOUTS(SECTION_SUDS, "suds", "SUDs", ""),
 	{ SECTION_SUDS, "tests", "against_relax", NULL, ranks, "SUDs: exposure against relax",
 	  "Two-sided Wilcoxon signed-rank test over people." },
 	{ SECTION_SCR, "scr", NULL, NULL, scr, "SCRs by condition and target",

@@ -10,6 +10,7 @@
 struct layout_column {
 	const char *heading, *pattern;
 	bool is_text;
+	bool is_key; /* it says what the row is about; these come first */
 };
 
 struct layout {

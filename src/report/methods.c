@@ -158,18 +158,19 @@ static void write_deviations(const struct page *page)
 
 		if (!member->departures && member->outcome == OUTCOME_COMPLETE)
 			continue;
-		page_write(page, "<li><a href='#person-%d'>%s</a> (%s)%s%s</li>\n", (int)i + 1,
-			   member->id, outcome_names[member->outcome],
-			   member->departures ? ": " : "",
-			   member->departures ? member->departures : "");
+		page_write(page, "<li><a href='#person-%d'>%s</a> (", (int)i + 1, member->id);
+		page_words(page, outcome_names[member->outcome]);
+		page_write(page, member->departures ? "): " : ")");
+		page_words(page, member->departures ? member->departures : "");
+		page_write(page, "</li>\n");
 		any = true;
 	}
 	for (size_t i = 0; i < cohort->omissions.count; i++) {
 		const struct omission *omission = &cohort->omissions.items[i];
 
-		page_write(page, "<li>%s: attempt %d (%s) was left out, as %s.</li>\n",
-			   omission->id, omission->attempt, outcome_names[omission->outcome],
-			   omission->why);
+		page_write(page, "<li>%s: attempt %d (", omission->id, omission->attempt);
+		page_words(page, outcome_names[omission->outcome]);
+		page_write(page, ") was left out, as %s.</li>\n", omission->why);
 		any = true;
 	}
 	page_write(page,

@@ -55,6 +55,16 @@ void page_write(const struct page *page, const char *markup, ...)
 	va_end(values);
 }
 
+void page_words(const struct page *page, const char *text)
+{
+	char *words = xstrdup(text);
+
+	for (char *gap; (gap = strchr(words, '_'));)
+		*gap = ' ';
+	write_escaped(page->out, words);
+	free(words);
+}
+
 void page_tag(const struct page *page)
 {
 	if (page->cohort->dry_run)

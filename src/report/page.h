@@ -14,6 +14,8 @@ struct page {
 
 /* Like printf, with only %s, %d, %g and %.Nf. The template is markup, and every %s is text. */
 void page_write(const struct page *page, const char *markup, ...) PRINTF_LIKE(2);
+/* Text with names in it, such as "ended_early", as words. */
+void page_words(const struct page *page, const char *text);
 /* In a dry-run report, a tag that says so. */
 void page_tag(const struct page *page);
 void page_sheet(const struct page *page, const struct sheet *sheet);

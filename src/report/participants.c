@@ -69,9 +69,9 @@ static void write_identity(const struct page *page, const struct recording *reco
 	const struct identity *identity = &recording->identity;
 	char order[ORDER_TEXT_SIZE];
 
-	page_write(page,
-		   "<p class='note'>Attempt %d · %s · order %s · sensor %s · protocol %s</p>\n",
-		   identity->attempt, outcome_names[recording->outcome],
+	page_write(page, "<p class='note'>Attempt %d · ", identity->attempt);
+	page_words(page, outcome_names[recording->outcome]);
+	page_write(page, " · order %s · sensor %s · protocol %s</p>\n",
 		   order_to_text(recording->protocol, &identity->order, order),
 		   identity->sensor_route, recording->protocol->name);
 }
@@ -144,7 +144,8 @@ bool write_participants(const struct page *page, struct progress progress, struc
 	if (cohort->protocol)
 		page_write(page,
 			   "<p class='note'>These clocks run through pauses and stops, which are "
-			   "shaded red. A break in a line is invalid signal, or no rating.</p>\n");
+			   "shaded red. A break in a line is invalid signal, or no rating. "
+			   "The live level jumps where a new ceiling is set.</p>\n");
 	for (size_t i = 0; ok && i < cohort->members.count; i++) {
 		ok = write_member(page, &cohort->members.items[i], (int)i + 1, err);
 		progress_tell(progress, i + 1, cohort->members.count);

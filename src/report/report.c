@@ -90,12 +90,11 @@ static void write_flow(const struct page *page, const struct sheet *flow)
 {
 	page_write(page, "<div class='flow'>");
 	for (size_t i = 0; i < flow->rows.count; i++) {
-		char *const *cells = flow->rows.items[i].cells, stage[NAME_SIZE];
+		char *const *cells = flow->rows.items[i].cells, *stage = cells[0];
 
-		TEXT_SET(stage, "%s", cells[0]);
-		for (char *gap; (gap = strchr(stage, '_'));)
-			*gap = ' ';
-		page_write(page, "<div><b>%s</b>%s</div>", cells[1], stage);
+		page_write(page, "<div><b>%s</b>", cells[1]);
+		page_words(page, stage);
+		page_write(page, "</div>");
 		if (strcmp(stage, "analysed") == 0 && !page->cohort->dry_run)
 			page_write(page, "</div><div class='flow'>");
 	}
@@ -236,6 +235,23 @@ static bool save(const struct cohort *cohort, const char *path, const char *html
 	return ok;
 }
 
+/* The page is kept in memory until it is whole, so an interruption leaves no data behind. */
+struct html {
+	char *text;
+	size_t length;
+};
+
+/* open_memstream would at times hold three times the page. */
+static ssize_t html_append(void *cookie, const char *bytes, size_t size)
+{
+	struct html *html = cookie;
+
+	html->text = xreallocarray(html->text, html->length + size + 1, 1);
+	*(char *)mempcpy(html->text + html->length, bytes, size) = '\0';
+	html->length += size;
+	return (ssize_t)size;
+}
+
 /* Reading the sessions is the first half of the work, and drawing them the second. */
 static void tell_reading(void *context, size_t done, size_t total)
 {
@@ -258,17 +274,18 @@ bool report_write(const struct source *source, const char *out, bool force, stru
 	if (!cohort)
 		return false;
 
-	char *html = NULL;
-	size_t size;
+	struct html html = { 0 };
 	json_t *results = analysis_run(cohort);
-	struct page page = { open_memstream(&html, &size), cohort, results };
+	struct page page = { fopencookie(&html, "w",
+					 (cookie_io_functions_t){ .write = html_append }),
+			     cohort, results };
 	bool ok = page.out ? write_page(&page, (struct progress){ tell_drawing, &whole }, err)
 			   : fail(err, "out of memory");
 
-	if (page.out && fclose(page.out))
-		ok = fail(err, "out of memory");
-	ok = ok && may_replace(out, force, err) && save(cohort, out, html, err);
-	free(html);
+	if (page.out)
+		fclose(page.out);
+	ok = ok && may_replace(out, force, err) && save(cohort, out, html.text, err);
+	free(html.text);
 	json_decref(results);
 	cohort_free(cohort);
 	return ok;

@@ -148,13 +148,10 @@ static void draw_fears(struct plot plot, const struct attributes *attributes,
 		 step->condition);
 	plot.title = text;
 	plot.x = (struct range){ 0, 1 };
-	for (int i = 0; i < attributes->count; i++) {
-		range_include(&plot.x, step->fear[i] + step->fear_sd[i]);
-		range_include(&plot.x, step->fear[i] - step->fear_sd[i]);
-	}
-	plot.x = (struct range){ floor(plot.x.least), ceil(plot.x.most) };
+	for (int i = 0; i < attributes->count; i++)
+		range_include(&plot.x, ceil(step->fear[i] + step->fear_sd[i]));
 	open_rows(&plot, attributes);
-	for (int level = (int)plot.x.least; level <= plot.x.most; level++) {
+	for (int level = 0; level <= plot.x.most; level++) {
 		TEXT_SET(text, "%d", level);
 		plot_stroke(&plot, (struct range){ level, level }, plot.y, "grid");
 		plot_x_label(&plot, level, 0, "", text);
@@ -165,8 +162,8 @@ static void draw_fears(struct plot plot, const struct attributes *attributes,
 
 		plot_box(&plot, (struct range){ 0, fear }, (struct range){ y - 0.35, y + 0.35 },
 			 "band");
-		plot_stroke(&plot, (struct range){ fear - sd, fear + sd }, (struct range){ y, y },
-			    "line");
+		plot_stroke(&plot, (struct range){ fmax(fear - sd, 0), fear + sd },
+			    (struct range){ y, y }, "line");
 		plot_dot(&plot, fear, y, "fill");
 	}
 	plot_end_colour(&plot);

@@ -89,6 +89,7 @@ static void add_column(struct sheet *sheet, const struct layout_column *column,
 	}
 	if (!used)
 		return;
+	sheet->key_count += column->is_key;
 	sheet->is_text[at] = column->is_text;
 	sheet->headings.cells[sheet->headings.count++] = xstrdup(column->heading);
 }

@@ -28,6 +28,7 @@ struct sheet {
 	enum section section;
 	const char *title, *note;
 	struct sheet_row headings;
+	int key_count;			 /* the first columns, which say what a row is about */
 	bool is_text[MAX_SHEET_COLUMNS]; /* and so set to the left */
 	bool overhangs;			 /* a remark needs a column of its own */
 	ARRAY(struct sheet_row) rows;

@@ -236,11 +236,8 @@ START_TEST(an_operators_target_is_a_segment_of_its_own)
 
 START_TEST(every_item_is_computed_for_three_conditions)
 {
-	write_file(
-		"three.cfg",
-		run_ok(format("sed 's/^questionnaires = .*/questionnaires = [\"experience\"];/' %s",
-			      source_path("protocols/compare.cfg"))));
-	run_ok("spiderlab simulate study --study study --participants 12 --protocol three.cfg");
+	run_ok(format("spiderlab simulate study --study study --participants 12 --protocol %s",
+		      source_path("protocols/compare.cfg")));
 
 	const json_t *results = results_of("spiderlab analyze --study study --dry-runs --json");
 	static const char *const computed[] = {
@@ -266,6 +263,27 @@ START_TEST(every_item_is_computed_for_three_conditions)
 	find_row(results, "ratings", "name=experience_involvement condition=bayes n=12");
 }
 
+START_TEST(wide_tables_are_folded_to_80_columns_and_lose_nothing)
+{
+	run_ok("spiderlab simulate study --study study --participants 8");
+	run_ok("spiderlab analyze --study study --dry-runs > tables");
+	ck_assert_str_eq(run_ok("sed s/µ/u/g tables | awk 'length > 80 || / $/'"), "");
+
+	const json_t *test =
+		find_row(results_of("spiderlab analyze --study study --dry-runs --json"), "tests",
+			 "signal=scl kind=high_minus_low condition=rl");
+	const char *lines = run_ok("grep '^  rl: 7 > 3 ' tables | tr -s ' '");
+	assert_contains(lines, format("t(7) = %.2f <0.001\n", number_in(test, "statistic")));
+	assert_contains(lines, format("rl: 7 > 3 dz = %.2f [", number_in(test, "effect")));
+}
+
+START_TEST(one_condition_has_no_order_to_test)
+{
+	write_file("suds.csv", "A_RL_3,A_RL_7,B_RL_3,B_RL_7\n20,60,10,20\n");
+	ck_assert_str_eq(run_ok("spiderlab analyze --suds suds.csv | grep '^== ' | tail -n 1"),
+			 "== SUDs: people higher at the high target\n");
+}
+
 TEST_SUITE("analyze", both_errors_are_given_and_gaps_are_skipped,
 	   a_table_may_be_saved_in_other_ways, a_wrong_table_is_refused_with_its_cause,
 	   separate_groups_are_compared_by_welch, a_study_of_one_has_measures_and_reasons,
@@ -273,4 +291,6 @@ TEST_SUITE("analyze", both_errors_are_given_and_gaps_are_skipped,
 	   a_stop_is_an_outcome_and_results_are_given_without_it_too, each_person_gives_one_attempt,
 	   an_interrupted_session_gives_the_segments_that_it_half_filled,
 	   pauses_and_abandoned_takes_are_left_out, an_operators_target_is_a_segment_of_its_own,
-	   every_item_is_computed_for_three_conditions)
+	   every_item_is_computed_for_three_conditions,
+	   wide_tables_are_folded_to_80_columns_and_lose_nothing,
+	   one_condition_has_no_order_to_test)

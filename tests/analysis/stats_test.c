@@ -106,7 +106,8 @@ START_TEST(proportions_agree_with_statsmodels)
 	assert_near(test.statistic, 2.646273624);
 	assert_near(test.p, 0.008138396);
 	assert_estimate(test.estimate, 0.9 - 11.0 / 21, 0.097681501, 0.588908432);
-	assert_near(test.effect.value, 0.879658155);
+	/* The interval reaches to the h at which NormalIndPower gives a power of one half. */
+	assert_estimate(test.effect, 0.879658155, 0.267286086, 1.492030225);
 }
 
 START_TEST(binomial_agrees_with_scipy)

@@ -44,7 +44,7 @@ START_TEST(a_real_report_has_its_methods_deviations_and_notes_as_text)
 	const char *html = read_sound_report();
 	assert_contains(html, "&lt;script&gt;alert(&#39;a &amp; b&#39;)&lt;/script&gt;");
 	assert_contains(html, "spider (40 s: target 3 for 20 s, then 7 for 20 s)");
-	assert_contains(html, "(ended_early): stop (operator) at 85 s; end at 85 s");
+	assert_contains(html, "(ended early): stop (operator) at 85 s; end at 85 s");
 	assert_contains(html, "The same analysis of the 0 who had no stop");
 	assert_contains(html, "not computed: it needs two people");
 	assert_contains(html, "<b>1</b>enrolled");
@@ -55,7 +55,7 @@ START_TEST(a_dry_run_report_has_every_part_and_says_so_throughout)
 {
 	static const char *const parts[] = {
 		"id='flow'",	      "SUDs · order bayes",   "SCRs a minute",
-		"ssq_total",	      "id='clusters'",	      ">elbow<",
+		"stai6_total",	      "id='clusters'",	      ">elbow<",
 		"id='person-3'",      "aria-label='Quality'", "On show",
 		"What bayes learned", "calibration (",
 	};
@@ -68,6 +68,7 @@ START_TEST(a_dry_run_report_has_every_part_and_says_so_throughout)
 	for (size_t i = 0; i < COUNT_OF(parts); i++)
 		assert_contains(html, parts[i]);
 	assert_contains(html, "<title>DRY RUN");
+	ck_assert_int_eq(count(html, ">-1</text>"), 0);
 	ck_assert_int_eq(count(html, ">DRY RUN</text>"), count(html, "<svg"));
 	ck_assert_int_eq(count(html, "DRY RUN</span></h2>"), count(html, "<h2"));
 }
