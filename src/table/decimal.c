@@ -18,8 +18,8 @@ static const char *read_digits(const char *at, uint64_t *digits)
 }
 
 /*
- * Both terms are exact, so the quotient is rounded once (Clinger 1990). Narrowing a long one to a
- * double can go wrong only from just halfway between two, and then this is false.
+ * Where both terms are exact, the quotient is rounded once (Clinger 1990). Longer digits are
+ * divided in two parts, and this is false if the error of the small part could tip the rounding.
  */
 static bool divide(uint64_t digits, double divisor, double *quotient)
 {
@@ -28,28 +28,53 @@ static bool divide(uint64_t digits, double divisor, double *quotient)
 		return true;
 	}
 
-	long double exact = (long double)digits / divisor;
+	const uint64_t low_span = UINT64_C(1) << (64 - DBL_MANT_DIG);
+	uint64_t high_digits = digits / low_span;
+	double high = (double)high_digits * (double)low_span, rough = high / divisor;
+	double rest = (fma(-rough, divisor, high) + (double)(digits % low_span)) / divisor;
 
-	*quotient = (double)exact;
-
-	long double mirrored = exact + (exact - *quotient);
-
-	return LDBL_MANT_DIG >= 64 && (exact == *quotient || mirrored != (double)mirrored);
+	*quotient = rough + rest * (1 - 4 * DBL_EPSILON);
+	return *quotient == rough + rest * (1 + 4 * DBL_EPSILON);
 }
 
-/* Plain digits with a point, which is nearly every cell: as strtod reads them, but faster. */
-static bool parse_plain(const char *text, double *number)
+/* Such as "e-01". Anything else, longer exponents too, is left unread. */
+static const char *read_exponent(const char *at, long *exponent)
 {
-	static const double tens[MOST_DIGITS + 1] = { 1e0,  1e1,  1e2,	1e3,  1e4,  1e5,  1e6,
-						      1e7,  1e8,  1e9,	1e10, 1e11, 1e12, 1e13,
-						      1e14, 1e15, 1e16, 1e17, 1e18, 1e19 };
+	if (*at != 'e' && *at != 'E')
+		return at;
+
+	uint64_t size = 0;
+	const char *start = at + 1 + (at[1] == '-' || at[1] == '+');
+	const char *end = read_digits(start, &size);
+
+	if (end == start || end - start > 3)
+		return at;
+	*exponent = at[1] == '-' ? -(long)size : (long)size;
+	return end;
+}
+
+/* Nearly every cell, from pandas and NumPy too: to the bit as strtod reads it, but faster. */
+static bool parse_plain(const char *text, char mark, double *number)
+{
+	/* Those that a double holds exactly. */
+	static const double tens[] = { 1e0,  1e1,  1e2,	 1e3,  1e4,  1e5,  1e6,	 1e7,
+				       1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+				       1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22 };
 	uint64_t digits = 0;
 	const char *start = text + (*text == '-'), *point = read_digits(start, &digits);
-	const char *end = *point == '.' ? read_digits(point + 1, &digits) : point;
+	const char *end = *point == mark ? read_digits(point + 1, &digits) : point;
 	long decimals = end > point ? end - point - 1 : 0, count = point - start + decimals;
+	long exponent = 0;
 
-	return !*end && count && count <= MOST_DIGITS &&
-	       divide(digits, start > text ? -tens[decimals] : tens[decimals], number);
+	if (!count || *read_exponent(end, &exponent))
+		return false;
+	for (const char *at = start; count > MOST_DIGITS && (*at == '0' || *at == mark); at++)
+		count -= *at == '0';
+
+	size_t places = (size_t)(decimals - exponent);
+
+	return count <= MOST_DIGITS && places < COUNT_OF(tens) &&
+	       divide(digits, start > text ? -tens[places] : tens[places], number);
 }
 
 /* Such as 1,234 and 12,345,678 for a comma; `length` leaves out any decimals. */
@@ -78,7 +103,7 @@ static bool parse_with_mark(const char *cell, char decimal, double *number)
 		if (*cell != group)
 			plain[length++] = *cell == decimal ? '.' : *cell;
 	plain[length] = '\0';
-	return parse_plain(plain, number) || text_to_number(plain, number);
+	return text_to_number(plain, number);
 }
 
 unsigned decimal_evidence(const char *cell)
@@ -122,7 +147,10 @@ static enum decimal_result parse_any(const char *cell, unsigned marks, double *n
 
 enum decimal_result decimal_parse(const char *cell, unsigned marks, double *number)
 {
-	if (marks != DECIMAL_COMMA && parse_plain(cell, number))
+	bool commas = marks == DECIMAL_COMMA;
+
+	if (parse_plain(cell, commas ? ',' : '.', number) ||
+	    (!commas && text_to_number(cell, number)))
 		return DECIMAL_NUMBER;
 
 	enum decimal_result result = parse_any(cell, marks, number);

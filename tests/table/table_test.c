@@ -134,14 +134,25 @@ START_TEST(the_fast_parser_gives_what_strtod_gives)
 {
 	struct rng rng = rng_new(2, 0);
 
-	for (int i = 0; i < 200000; i++) {
+	for (int i = 0; i < 400000; i++) {
 		char text[64];
+		double number, by_comma, value = rng_normal(&rng, 0, pow(10, i % 31 - 12));
+
+		TEXT_SET(text, i % 2 ? "%#.*f" : "%#.*e", rng_below(&rng, 24), value);
+		value = strtod(text, NULL);
+		decimal_parse(text, 0, &number);
+		*strchr(text, '.') = ',';
+		decimal_parse(text, DECIMAL_COMMA, &by_comma);
+		if (number != value || by_comma != value)
+			ck_abort_msg("%s read as %.17g and %.17g", text, number, by_comma);
+	}
+	/* Halfway between two doubles, and just beside it. */
+	for (int i = 0; i < 4000; i++) {
+		const char *text = format("450359962737%04d.%d", i + 1000, 499 + i % 3);
 		double number;
 
-		TEXT_SET(text, "%.*f", rng_below(&rng, 20), rng_normal(&rng, 0, pow(10, i % 8)));
 		decimal_parse(text, 0, &number);
-		if (number != strtod(text, NULL))
-			ck_abort_msg("%s read as %.17g", text, number);
+		ck_assert_double_eq(number, strtod(text, NULL));
 	}
 }
 END_TEST
