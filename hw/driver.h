@@ -34,8 +34,7 @@ struct driver {
 	/* Accepts any fragment; regains alignment after noise and counts what was lost. */
 	void (*decode)(void *state, const struct spec *spec, const uint8_t *bytes, size_t size,
 		       struct driver_output *out);
-	/* Called after each batch of bytes, also an empty one. It gives a command once that is due.
-	 */
+	/* Called after each batch of bytes, also an empty one. Gives a command when due. */
 	void (*advance)(void *state, const struct spec *spec, int64_t now_ns,
 			struct driver_output *out);
 	bool has_handshake;

@@ -47,8 +47,7 @@ static unsigned divider(const struct spec *spec)
 	return (unsigned)lround(SHIMMER_CLOCK_HZ / spec->rate_hz);
 }
 
-/* The vendor's clamps would turn open electrodes into the highest conductance, so those come first.
- */
+/* Open electrodes come first: the vendor's clamps would make them the highest conductance. */
 static void convert(unsigned word, const struct spec *spec, struct frame *frame)
 {
 	const struct shimmer_range *range = &shimmer_ranges[word >> SHIMMER_RANGE_SHIFT];

@@ -163,9 +163,9 @@ const struct command emulate_command = {
 	.summary = "Be an amplifier on a pty, with faults on request",
 	.details =
 		"FORMAT is lines (the default), grove, bitalino, shimmer, shimmer3r or tcp. The\n"
-"first line printed is the pty's path, or for tcp the address.\n\n"
+		"first line printed is the pty's path, or for tcp the address.\n\n"
 		"A fault is NAME[=VALUE][@START][+SECONDS]. Schedule some with --faults, or type\n"
-"them while it runs; \"ok\" ends those in force.\n"
+		"them while it runs; \"ok\" ends those in force.\n"
 		"  unplug  silence  lead-off  stuck  saturated  garbage  half-lines  dock\n"
 		"  bursts=SECONDS  skew=PERCENT  loss=PERCENT  level=ADDED_US  breath=US",
 	.options = {

@@ -124,7 +124,6 @@ bool eda_analyse(const char *path, const struct eda_options *options, struct eda
 	struct intake intake = { 0 };
 
 	*analysis = (struct eda_analysis){
-
 		.min_us = INFINITY,
 		.max_us = -INFINITY,
 		.scl_min_us = NAN,

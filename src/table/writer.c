@@ -84,7 +84,7 @@ void table_write_text(struct table_writer *writer, const char *text)
 		write_cell(writer, text);
 }
 
-/* Writes `units` / 10^decimals.  */
+/* Writes `units` / 10^decimals. */
 static void write_scaled(struct table_writer *writer, int64_t units, int decimals)
 {
 	char text[32], *at = text + sizeof text;
