@@ -43,6 +43,10 @@ static void print_cautions(const struct eda_analysis *analysis, const struct eda
 	if (analysis->too_short)
 		print_message("%.2f s is too short for SCL and responses, which need 4 s",
 			      analysis->duration_s);
+	if (analysis->missing_samples)
+		print_message("rows without a value (%jd) were counted as missing samples and keep "
+			      "their place in time; if they are only empty rows, delete them",
+			      (intmax_t)analysis->missing_samples);
 	if (analysis->fault_s[SIGNAL_OUT_OF_RANGE] > analysis->duration_s / 2)
 		print_message("most values are not a possible conductance in microsiemens; check "
 			      "--column and --unit");

@@ -42,15 +42,25 @@ static bool read_layout(struct layout *layout, struct error *err)
 	return (*format)->read(layout, err);
 }
 
+static bool check_is_sample(const struct table *table, const struct table_row *row,
+			    struct error *err)
+{
+	const char *first = row->cells[0];
+
+	return *first < 'A' || !name_is_summary(first) ||
+	       table_reject(table, err, "the row \"%.40s\" is not a sample; delete it", first);
+}
+
 static const struct table_row *read_row(struct import *import, double *raw, double *stamp)
 {
 	struct table *table = import->layout.table;
 	const struct table_row *row = import->failure.status ? NULL : table_next(table);
+	struct error *failure = &import->failure;
+	bool ok = row && check_is_sample(table, row, failure) &&
+		  table_number(table, import->channel->column, raw, failure) &&
+		  (!stamp || timeline_read(&import->timeline, row, stamp, failure));
 
-	if (!row || !table_number(table, import->channel->column, raw, &import->failure))
-		return NULL;
-	return !stamp || timeline_read(&import->timeline, row, stamp, &import->failure) ? row
-											: NULL;
+	return ok ? row : NULL;
 }
 
 static bool read_ahead(struct import *import, struct error *err)

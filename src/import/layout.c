@@ -87,7 +87,7 @@ static void reject_choice(const struct layout *layout, int best_rank, struct err
 		cause = "several columns could be the EDA";
 	else if (options->column)
 		cause = "there is no such column";
-	else if (layout->channels.count == 2 && !*layout->channels.items[0].name)
+	else if (layout->channels.count == 2 && !*layout->channels.items[1].name)
 		cause = "the columns have no names (if its commas are decimal marks, add a first line "
 			"\"EDA\")";
 	reject(err, "%s: %s; choose one with %scolumn=NAME or NUMBER from", layout->path, cause,

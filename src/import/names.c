@@ -148,15 +148,18 @@ bool name_is_resistance(const char *name)
 int name_eda_rank(const char *name)
 {
 	bool resistance = name_is_resistance(name);
+	struct conversion unused;
 	bool named = has_word(name, EDA_WORDS) || (resistance && has_word(name, "skin*"));
 
 	if (has_word(name, DERIVED_WORDS " " TIME_WORDS))
 		return 0;
 	if (!named)
 		return has_word(name, "scl sc *siemens *mho *mhos") ? 5 : 0;
-	return 10 + has_word(name, "*conductance*") - resistance -
-	       2 * has_word(name, "*clean* *filt* lpf *smooth*") -
-	       6 * has_word(name, FOREIGN_UNITS);
+	/* A device that is called "GSR" lends that word to its other sensors, but not a unit. */
+	return 12 + has_word(name, "*conductance*") - resistance +
+	       2 * (resistance || name_conversion(name, &unused) == UNIT_KNOWN) -
+	       4 * has_word(name, "*clean* *filt* lpf *smooth*") -
+	       8 * has_word(name, FOREIGN_UNITS);
 }
 
 bool name_is_time(const char *name)
@@ -175,6 +178,18 @@ bool name_is_other_signal(const char *name)
 	return name_is_time(name) ||
 	       has_word(name, "ecg* ekg* emg* eeg* eog* ppg* bvp* hr heart* pulse* rsp* resp* pzt* "
 			      "temp* acc* xyz lux*");
+}
+
+bool name_is_summary(const char *name)
+{
+	static const char *const words[] = { "total", "totals",	 "grand total", "sum",
+					     "mean",  "average", "median" };
+	size_t length = strcspn(name, ":");
+
+	for (size_t i = 0; i < COUNT_OF(words); i++)
+		if (strncasecmp(name, words[i], length) == 0 && strlen(words[i]) == length)
+			return true;
+	return false;
 }
 
 bool name_is_unit(const char *name)

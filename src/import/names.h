@@ -25,5 +25,7 @@ int name_eda_rank(const char *name);
 bool name_is_time(const char *name);
 bool name_is_resistance(const char *name);
 bool name_is_other_signal(const char *name);
+/* Such as "Total", at the start of a row that a spreadsheet worked out. */
+bool name_is_summary(const char *name);
 /* Such as "uS", "ms" or "CAL", in a row under the names. */
 bool name_is_unit(const char *name);

@@ -35,7 +35,7 @@ static bool is_samples(const struct table_row *row)
 
 	/* Its one number may be missing, beside a time of day. */
 	return census.numbers || !census.texts ||
-	       fnmatch("*[0-9]:[0-9][0-9]:*", row->cells[0], 0) == 0;
+	       (row->count > 1 && fnmatch("*[0-9]:[0-9][0-9]:*", row->cells[0], 0) == 0);
 }
 
 static bool any_cell(const struct table_row *row, bool (*test)(const char *cell))
@@ -84,12 +84,17 @@ static const struct table_row *first_samples(const struct table_row *names)
 /* Rows such as "Rate,100" can pass for samples, so the real header may be further down. */
 static bool header_follows(const struct table_row *row)
 {
+	int least_width = 1;
+
 	for (int i = 0; row && i < METADATA_ROWS; i++, row = row->below) {
 		struct census census = count_cells(row);
 
-		if (census.numbers && !census.texts)
+		if (census.numbers > 1 && !census.texts)
 			break;
-		if (is_names(row) && first_samples(row) &&
+		/* A lone number may be a title, but only above a table that is wider. */
+		if (census.numbers && !census.texts)
+			least_width = 2;
+		if (is_names(row) && table_filled_width(row) >= least_width && first_samples(row) &&
 		    table_filled_width(first_samples(row)) <= row->count)
 			return true;
 	}
@@ -104,6 +109,17 @@ static bool is_lone_name(const struct table_row *row)
 	       row->below->below && count_cells(row->below->below).numbers;
 }
 
+/* A title can be a number too. Split at the wrong separator, all that follows it is text. */
+static bool only_text_follows(const struct table_row *samples)
+{
+	const struct table_row *row = samples->below;
+
+	for (int i = 0; row && i < METADATA_ROWS; i++, row = row->below)
+		if (is_samples(row))
+			return false;
+	return samples->below && samples->below->below;
+}
+
 static bool starts_table(const struct table_row *row, const void *context)
 {
 	(void)context;
@@ -112,7 +128,7 @@ static bool starts_table(const struct table_row *row, const void *context)
 
 	const struct table_row *samples = is_names(row) ? first_samples(row) : row;
 
-	return samples && !header_follows(samples);
+	return samples && !header_follows(samples) && !only_text_follows(samples);
 }
 
 /* From a title such as "Sampling rate: 100 Hz". */
@@ -154,6 +170,19 @@ static void read_units(struct layout *layout)
 		for (size_t j = 0; j < layout->channels.count; j++)
 			TEXT_SET(layout->channels.items[j].detail, "%s", row->cells[j]);
 	}
+}
+
+/* A lone cell that does not name the signal is a title, and "" under it an empty row. */
+static void skip_gap_under_title(struct layout *layout)
+{
+	const struct table_row *row = table_header(layout->table);
+
+	if (row->count > 1 || name_eda_rank(row->cells[0]))
+		return;
+	while ((row = table_next(layout->table)) && !table_filled_width(row))
+		continue;
+	if (row)
+		table_unread(layout->table);
 }
 
 /* The first time column that states its unit, or else the first of all. */
@@ -199,10 +228,12 @@ static bool read_layout(struct layout *layout, struct error *err)
 
 	for (int i = 0; i < MAX(table_filled_width(header), 1); i++)
 		layout_add(layout, i, named ? header->cells[i] : "", "");
-	if (named)
+	if (named) {
 		read_units(layout);
-	else
+		skip_gap_under_title(layout);
+	} else {
 		table_unread(layout->table);
+	}
 	find_time(layout);
 	recognise_maker(layout);
 	layout->rate_hz = layout->time_column < 0 ? rate_hz : 0;

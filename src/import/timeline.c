@@ -11,6 +11,7 @@
 #define HOUR_S 3600
 /* Stamps made on arrival can be out of order by this much. */
 #define JITTER_S 0.5
+#define SHORTEST_RECORDING_MS 4000
 
 struct timeline timeline_new(const struct layout *layout)
 {
@@ -115,8 +116,8 @@ static double guess_unit_s(double origin, double step, size_t count)
 		return 1;
 	if (step > 2)
 		return 1e-3;
-	/* Steps of 1: a short file at 1 Hz, but a long one could as well be at 1000 Hz. */
-	return count < TIMELINE_LOOKAHEAD ? 1 : 0;
+	/* Steps of 1 are as likely 1000 Hz as 1 Hz, unless that would leave nothing to analyse. */
+	return step * (double)count < SHORTEST_RECORDING_MS ? 1 : 0;
 }
 
 static double first_rate_hz(struct timeline trial, const double *stamps, size_t count)
@@ -165,8 +166,7 @@ bool timeline_place(struct timeline *timeline, double stamp, struct sample *samp
 	if (!(time_s <= IMPORT_LIMIT_DAYS * DAY_S))
 		return reject(err, "time is past the limit of %d days; mend it or split the file",
 			      IMPORT_LIMIT_DAYS);
-	/* Whole microseconds: Unix time in a double is no finer, and would blur the blocks' edges.
-	 */
+	/* Whole microseconds: Unix time in a double is no finer, and would blur block edges. */
 	sample->time_ns = MAX(llround(time_s * 1e6) * 1000, MAX(timeline->last_ns, 0));
 
 	int64_t step_ns = sample->time_ns - timeline->last_ns;

@@ -3,7 +3,7 @@
 
 #include "src/import/layout.h"
 
-/* Rows that are read ahead to find the unit and the rate. Five hours at 1 Hz fit in. */
+/* Rows that are read ahead to find the unit and the rate. */
 #define TIMELINE_LOOKAHEAD 20000
 
 struct timeline {

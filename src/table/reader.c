@@ -6,6 +6,7 @@
 
 #include <ctype.h>
 #include <limits.h>
+#include <math.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -21,6 +22,7 @@ struct table {
 	const struct table_row *row;
 	bool unread;
 	unsigned marks; /* the decimal marks seen beyond doubt */
+	bool fractions[TABLE_COLUMN_LIMIT];
 	struct error failure;
 };
 
@@ -31,6 +33,7 @@ struct trial {
 	int64_t score; /* 0 without a header */
 	char separator;
 	unsigned marks;
+	bool fractions[TABLE_COLUMN_LIMIT];
 };
 
 static struct table_row row_copy(const struct table_row *row)
@@ -124,6 +127,17 @@ static void trial_load(struct trial *trial, struct splitter *splitter)
 	}
 }
 
+static void trial_survey(struct trial *trial, const struct table_row *row)
+{
+	double number;
+
+	for (int i = 0; i < row->count; i++) {
+		trial->marks |= decimal_evidence(row->cells[i]);
+		decimal_parse(row->cells[i], DECIMAL_LIKELY_COMMA, &number);
+		trial->fractions[i] |= number > floor(number);
+	}
+}
+
 /* Best is that the rows fit the header; then that it comes early; then that it was split. */
 static void trial_score(struct trial *trial)
 {
@@ -134,8 +148,7 @@ static void trial_score(struct trial *trial)
 		fitting += table_filled_width(row) <= header->count &&
 			   (row->count > 1) == (header->count > 1);
 	for (const struct table_row *row = header; row; row = row->below)
-		for (int i = 0; i < row->count; i++)
-			trial->marks |= decimal_evidence(row->cells[i]);
+		trial_survey(trial, row);
 	bool fits = 2 * fitting >= rows;
 
 	trial->score = (fits ? INT_MAX : INT_MAX / 2) - 2 * header->line + (header->count > 1);
@@ -182,6 +195,7 @@ bool table_find_header(struct table *table, table_header_test *test, const void 
 	}
 	if (!best.score)
 		return reject_headless(table, wanted, err);
+	memcpy(table->fractions, best.fractions, sizeof table->fractions);
 	/* Spreadsheets part cells with semicolons just where the comma is the decimal mark. */
 	table->marks = best.marks;
 	if (!best.marks && best.separator == ';')
@@ -201,6 +215,11 @@ bool table_find_header(struct table *table, table_header_test *test, const void 
 const struct table_row *table_header(const struct table *table)
 {
 	return &table->header;
+}
+
+bool table_has_fractions(const struct table *table, int column)
+{
+	return table->fractions[column];
 }
 
 void table_unread(struct table *table)

@@ -43,6 +43,8 @@ void table_skip(struct table *table, const char *to);
 bool table_find_header(struct table *table, table_header_test *test, const void *context,
 		       const char *wanted, struct error *err);
 const struct table_row *table_header(const struct table *table);
+/* Whether the first few hundred rows hold a number that is not whole in that column. */
+bool table_has_fractions(const struct table *table, int column);
 /* Makes the row last read the next one too. For a table without names, that is the header. */
 void table_unread(struct table *table);
 
@@ -51,8 +53,7 @@ const struct table_row *table_next(struct table *table);
 /* False, with the reason, if table_next has failed. */
 bool table_ok(const struct table *table, struct error *err);
 
-/* From the row last read. An empty cell, NA, N/A, NaN, #N/A or null is NaN; other text, an error.
- */
+/* From the row last read. An empty cell or a word such as NA is NaN; other text is an error. */
 bool table_number(struct table *table, int column, double *number, struct error *err);
 
 /* A rejection that starts with the path and the line of the row last read; false. */

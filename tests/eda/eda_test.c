@@ -196,6 +196,7 @@ START_TEST(one_missing_sample_changes_nothing)
 		ck_assert_double_eq(figure("missing_samples"), 1);
 		ck_assert_double_gt(figure("valid_percent"), 99.7);
 		ck_assert_double_eq_tol(figure("scr_mean_amplitude_us"), 0.5, 0.01);
+		assert_contains(run(command_for(recipe, "")).err, "without a value (1)");
 	}
 }
 END_TEST

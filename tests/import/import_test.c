@@ -122,6 +122,9 @@ START_TEST(consensys_is_read_with_any_separator_and_from_resistance)
 		  "Shimmer Consensys 10 Hz: 0=5 0.1=nan!1 end" },
 		{ .file = "S_Timestamp_Unix_CAL,S_GSR_Skin_Resistance_CAL\n1600000000000,200\n1600000000100,250\n",
 		  "10 Hz: 0=5 0.1=4 end" },
+		{ .file = "GSR_Timestamp_Unix_CAL,GSR_Accel_LN_X_CAL,GSR_GSR_Skin_Resistance_CAL\n"
+			  "ms,m/(s^2),kOhms\n0,9,200\n100,9,250\n",
+		  "10 Hz: 0=5 0.1=4 end" },
 		{ .file = "Shimmer\tShimmer\nTimestamp\tGSR\nCAL\tCAL\nmSecs\tkOhms\n0\t200\n100\t250\n",
 		  "10 Hz: 0=5 0.1=4 end" },
 	};
@@ -145,6 +148,10 @@ START_TEST(e4_and_biosppy_state_their_rate)
 		  "10 Hz: 0=6 end" },
 		{ .file = "# Simple Text Format\n# Sampling Rate (Hz):= 10.00\n# Resolution:= 12\n# Labels:= 0\n6.25\n",
 		  " 0=6.25 end" },
+		{ .file = "# Simple Text Format\n# Sampling Rate (Hz):= 10.00\n# Resolution:= 12\n# Labels:= EDA\n0.0\n6.25\n",
+		  " 0=0 0.1=6.25 end" },
+		{ .file = "# Simple Text Format\n# Sampling Rate (Hz):= 10.00\n# Resolution:= 12\n# Units:= nS\n# Labels:= EDA\n6250\n",
+		  " 0=6.25 end" },
 		{ .file = "# Simple Text Format\n# Sampling Rate (Hz):= 10.00\n# Labels:= ECG\n6\n",
 		  "no column is named as EDA" },
 	};
@@ -165,6 +172,9 @@ START_TEST(plain_tables_agree_however_they_were_saved)
 		"time,eda\n2024-03-31T01:59:59.9+01:00,5\n2024-03-31T03:00:00.15+02:00,2.5\n",
 		"time;eda\n59:59,9;5\n00:00,15;2,5\n",
 		"EDA recording,\nSubject,12\nAge,30\n\ntime,eda\ns,uS\n0,5\n,\n0.25,2.5\n",
+		"Recorded 2024-03-01 10:15:00\ntime,EDA\n0,5\n0.25,2.5\n",
+		"Participant\n12\ntime,EDA\n0.0,5.0\n0.25,2.5\n",
+		"Sampling rate: 4 Hz\n\"\"\n5\n2.5\n",
 		"time,EDA\n-,-\n0,5\n0.25,2.5\n",
 		"Sampling rate: 4 Hz\n\"\"\nEDA\n5\n2.5\n",
 		"time,1,2,EDA\n0,0,0,5\n0.25,0,0,2.5\n",
@@ -241,6 +251,9 @@ START_TEST(doubt_is_a_message_that_names_the_mend)
 		{ .file = "EDA\n#DIV/0!\n6\n",
 		  "r.txt:2: \"#DIV/0!\"",
 		  .options = { .rate_hz = 1 } },
+		{ .file = "ECG,EDA\n1,5\n1,6\nTotal:,11\n",
+		  "r.txt:4: the row \"Total:\" is not a sample",
+		  .options = { .rate_hz = 1 } },
 		{ .file = "1644829925\n4\noops\n5\n", "r.txt:3: \"oops\"" },
 		{ .file = "time,EDA\n0,5\n0,5\n", "does not advance" },
 		{ .file = "time_s,EDA\n0,5\n10,5\n", "steps of over 2 s" },
@@ -250,7 +263,7 @@ START_TEST(doubt_is_a_message_that_names_the_mend)
 	};
 
 	ASSERT_EACH(cases);
-	run_ok("sh -c '(echo time,EDA; seq -f %.0f,5 0 30000) > r.txt'");
+	run_ok("sh -c '(echo time,EDA; seq -f %.0f,5 0 5000) > r.txt'");
 	assert_contains(import_file(&(struct import_options){ 0 }), "seconds or milliseconds");
 }
 END_TEST
