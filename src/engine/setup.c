@@ -20,6 +20,8 @@ static bool choose_devices(struct engine *engine, struct error *err)
 	if (!options->host)
 		options->host =
 			strncmp(options->sensor, "sim", 3) == 0 ? "sim" : engine->study->host;
+	if (!*options->host && strncmp(options->sensor, "file:", 5) == 0)
+		options->host = "sim";
 	if (!*options->host)
 		return reject(
 			err,

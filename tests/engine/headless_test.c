@@ -62,8 +62,7 @@ START_TEST(an_early_end_exits_3)
 	run_fails("spiderlab run P1 --sensor sim:panic --seed 1 " FAST, 3, "stopped: ");
 	ck_assert_str_eq(lab_query("SELECT outcome FROM progress"), "stopped_at_limit\n");
 	run_ok("(echo eda; seq -f 5.%03g 300) >short.csv; (cat short.csv; yes 0 | head -n 3000) >off.csv");
-	run_fails("spiderlab run P2 --sensor file:short.csv,rate=10 --vr sim " FAST, 3,
-		  "the file ended");
+	run_fails("spiderlab run P2 --sensor file:short.csv,rate=10 " FAST, 3, "the file ended");
 	run_fails("spiderlab run P3 --sensor file:off.csv,rate=10 --vr sim " FAST, 3,
 		  "paused for 10 s");
 	run_ok("yes 0 | head -n 3000 >flat.csv");
