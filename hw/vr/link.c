@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #define REDIAL_NS (250 * MILLISECOND_NS)
@@ -32,7 +33,8 @@ struct link {
 	int dialled;
 	struct channel *channel;
 	bool broken; /* a send failed where the link could not be dropped on the spot */
-	int64_t deadline_ns, ping_ns, spoke_ns, complaint_ns;
+	int64_t deadline_ns, ping_ns, complaint_ns;
+	int64_t spoke_ns, silence_ns;
 	char trouble[DETAIL_SIZE];
 
 	int sent_seq, shown_seq;
@@ -108,8 +110,15 @@ static void complain(struct link *link, const char *complaint)
 	link->listener.complain(link->listener.context, complaint);
 }
 
+/* The longest on this connection, since a word may slip out between a stall and the check. */
+static int64_t own_silence_ns(const struct link *link)
+{
+	return link->state == LINK_UP ? MAX(link->silence_ns, clock_now_ns() - link->spoke_ns) : 0;
+}
+
 static void send_message(struct link *link, json_t *message)
 {
+	link->silence_ns = own_silence_ns(link);
 	link->broken |= !channel_send(link->channel, message);
 	link->spoke_ns = clock_now_ns();
 }
@@ -225,11 +234,6 @@ static void take_message(struct link *link, const json_t *message)
 			link,
 			"the host sent SUDs that are not a whole number from 0 to 100; they were ignored");
 	}
-}
-
-static int64_t own_silence_ns(const struct link *link)
-{
-	return link->state == LINK_UP ? clock_now_ns() - link->spoke_ns : 0;
 }
 
 static void receive(struct link *link)

@@ -1,5 +1,6 @@
 /* The console's end of the VR link, against a host whose every line the test writes. */
 #include "hw/vr/link.h"
+#include "hw/vr/wire.h"
 #include "tests/support/fake_host.h"
 
 static struct {
@@ -85,5 +86,22 @@ START_TEST(each_show_is_overdue_on_its_own_time)
 }
 END_TEST
 
-TEST_SUITE("link", a_repeated_stop_is_one_stop_but_the_next_is_another,
+START_TEST(our_own_silence_drops_the_link_even_if_a_show_follows_it)
+{
+	int64_t calm_ns;
+
+	connect_line();
+	calm_ns = clock_now_ns() + VR_SILENCE_NS;
+	link_check_stall(line.link);
+	ck_assert_int_eq(line.heard[INPUT_HOST_DOWN], 0);
+	wait_until(clock_now_ns() > calm_ns);
+	show_relax();
+	link_check_stall(line.link);
+	ck_assert_int_eq(line.heard[INPUT_HOST_DOWN], 1);
+	close_line();
+}
+END_TEST
+
+TEST_SUITE("link", our_own_silence_drops_the_link_even_if_a_show_follows_it,
+	   a_repeated_stop_is_one_stop_but_the_next_is_another,
 	   each_show_is_overdue_on_its_own_time)
