@@ -5,7 +5,7 @@
 
 #define MAX_DELAY_S 8
 #define WAS_ON_TARGET 0.5
-#define STAYS_ON_TARGET 0.2
+#define STAYS_ON_TARGET 0.1
 #define AIM_BELOW_STOP 1.0
 #define DANGER_BELOW_STOP 1.5
 /* A plan of a few shorter steps would end before the level had answered. */

@@ -4,17 +4,21 @@
 
 /* The figures in this file were tuned on simulated people; see docs/simulation.md. */
 #define RULED_OUT 0.002
-#define DRIFT_SD 0.022 /* in a second, like the next */
+#define DRIFT_SD 0.03 /* in a second, like the next */
 #define QUIRK_DRIFT_SD 0.04
-#define NOISE_SD 0.2
+#define NOISE_SD 0.17
 #define LEAST_NOISE_SD 0.1
 #define NOISE_PRIOR_READINGS 4
 #define NOISE_MEMORY_READINGS 40
-/* A larger squared error, in SDs, is an SCR or an artefact and counts as no more than this. */
-#define OUTLIER 4
+/*
+ * A larger squared error, in SDs, is an SCR or an artefact and counts as no more than this. SCRs
+ * only go up.
+ */
+#define OUTLIER_ABOVE 1
+#define OUTLIER_BELOW 4
 /* No rival is quite right, so their evidence is taken at less than its face value. */
-#define TEMPERING 0.5
-#define LEAST_STEP 0.05
+#define TEMPERING 0.3
+#define LEAST_STEP 0.07
 #define LONGEST_HABITUATION_S 600
 #define SHORTEST_LAG_S 2
 #define LONGEST_LAG_S 600
@@ -24,24 +28,29 @@ static const struct kind {
 	double top;		  /* the worst spider's drive; the SDs are shares of it */
 	double top_sd, oddness;	  /* see belief_of_population */
 	double bend_sd, quirk_sd; /* the quirk's is for each change of spider */
-} kinds[MAX_RIVALS] = {
-	{ 1.00, 12, 0.25, 0.10, 0.25, 0.015 },	/* like most; set high, to err on the mild side */
-	{ 0.35, 10, 0.25, 1.25, 0.40, 0.035 },	/* with fears of their own */
-	{ 0.50, 25, 0.30, 0.25, 0.40, 0.015 },	/* easily driven off the scale */
-	{ 0.05, 35, 0.40, 0.90, 0.40, 0.030 },	/* both of those */
-	{ 0.15, 3.5, 0.50, 0.50, 0.40, 0.030 }, /* hard to move */
+} kinds[GENERAL_RIVALS] = {
+	{ 1.00, 13.5, 0.13, 0.09, 0.25, 0.012 }, /* like most; set high, to err on the mild side */
+	{ 0.38, 10.7, 0.13, 1.35, 0.40, 0.028 }, /* with fears of their own */
+	{ 0.65, 27, 0.15, 0.12, 0.40, 0.012 },	 /* easily driven off the scale */
+	{ 0.06, 35, 0.20, 0.90, 0.40, 0.024 },	 /* both of those */
+	{ 0.08, 3.6, 0.25, 0.50, 0.40, 0.024 },	 /* hard to move */
 };
+
+static const struct kind focused = { 0.05, 10, 0.2, 1.4, 0.3, 0.02 };
+/* Their one attribute weighs this share of what all weigh in the population, give or take. */
+#define FOCUS 0.46
+#define FOCUS_SD 0.14
 
 /* What every rival expects before the first reading. */
 static const struct {
 	double mean, sd;
 } priors[TERM_COUNT] = {
-	[TERM_PRESENCE] = { 0.3, 1 },
-	[TERM_HABITUATION] = { 0.035, 0.03 },
+	[TERM_PRESENCE] = { 0.3, 0.7 },
+	[TERM_HABITUATION] = { 0.05, 0.025 },
 	[TERM_TONIC] = { 0.3, 2 },
-	[TERM_DRIFT] = { 0.2, 0.5 },
-	[TERM_LOG_RISE] = { -2.56, 0.4 },     /* a time constant of 13 s */
-	[TERM_LOG_RECOVERY] = { -4.70, 1.6 }, /* 110 s */
+	[TERM_DRIFT] = { 0.2, 0.4 },
+	[TERM_LOG_RISE] = { -2.48, 0.33 },    /* a time constant of 12 s */
+	[TERM_LOG_RECOVERY] = { -5.08, 1.3 }, /* 160 s */
 };
 
 static void rival_init(struct rival *rival, const struct attributes *attributes,
@@ -61,6 +70,16 @@ static void rival_init(struct rival *rival, const struct attributes *attributes,
 	belief_loosen(belief, TERM_BEND, square(kind->bend_sd * kind->top));
 }
 
+static void rival_init_focused(struct rival *rival, struct attributes attributes, int feared)
+{
+	struct attribute *attribute = &attributes.items[feared];
+	double whole_step = belief_total_weight(&attributes) / (attribute->value_count - 1);
+
+	attribute->weight_mean = FOCUS * whole_step;
+	attribute->weight_sd = FOCUS_SD * whole_step;
+	rival_init(rival, &attributes, &focused);
+}
+
 static void weigh_rivals(struct model *model)
 {
 	double total = 0;
@@ -77,11 +96,13 @@ static void weigh_rivals(struct model *model)
 void model_init(struct model *model, const struct attributes *attributes)
 {
 	*model = (struct model){ .attributes = attributes,
-				 .rival_count = MAX_RIVALS,
+				 .rival_count = GENERAL_RIVALS + attributes->count,
 				 .noise_variance = square(NOISE_SD),
 				 .readings = NOISE_PRIOR_READINGS };
-	for (int i = 0; i < MAX_RIVALS; i++)
+	for (int i = 0; i < GENERAL_RIVALS; i++)
 		rival_init(&model->rivals[i], attributes, &kinds[i]);
+	for (int i = 0; i < attributes->count; i++)
+		rival_init_focused(&model->rivals[GENERAL_RIVALS + i], *attributes, i);
 	weigh_rivals(model);
 }
 
@@ -210,10 +231,11 @@ static double read_level(struct rival *rival, double level, double noise_varianc
 	/* At an end of the scale, the true level may be anywhere beyond it. */
 	if ((level <= 0 && surprise > 0) || (level >= MAX_LEVEL && surprise < 0))
 		surprise = 0;
-	double misfit = square(surprise) / variance, counted = clamp(misfit, 0, OUTLIER);
-	double doubt = 1 + (misfit - counted) / OUTLIER;
+	double outlier = surprise > 0 ? OUTLIER_ABOVE : OUTLIER_BELOW;
+	double misfit = square(surprise) / variance, counted = clamp(misfit, 0, outlier);
+	double doubt = 1 + (misfit - counted) / outlier;
 
-	rival->chance *= exp(-0.5 * TEMPERING * (counted + OUTLIER * log(doubt) + log(variance)));
+	rival->chance *= exp(-0.5 * TEMPERING * (counted + outlier * log(doubt) + log(variance)));
 	belief_correct(&rival->belief, &expected, surprise, noise_variance * doubt);
 	bound_rate(&rival->belief.mean.of[TERM_LOG_RISE]);
 	bound_rate(&rival->belief.mean.of[TERM_LOG_RECOVERY]);

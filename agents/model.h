@@ -7,7 +7,9 @@
 
 #include "agents/belief.h"
 
-#define MAX_RIVALS 5
+#define GENERAL_RIVALS 5
+/* Each attribute has one more, for someone who fears it above all. */
+#define MAX_RIVALS (GENERAL_RIVALS + MAX_ATTRIBUTES)
 
 struct rival {
 	double chance;

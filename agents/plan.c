@@ -3,17 +3,17 @@
 #include "src/base/numbers.h"
 
 #define HORIZON_STEPS 3
-#define DISCOUNT 0.6
+#define DISCOUNT 0.55
 /* Costs are in squared levels for a step. */
 #define CHANGE_COST 0.1
 #define DANGER_COST 1.5
 #define DANGER_SDS 1.0
 #define CURIOSITY 0.03
-#define HEAD_START 0.55
-#define THRIFT 0.15
+#define HEAD_START 0.4
+#define THRIFT 0.09
 /* Later moves aim past the target by this share of what would close the gap in one step. */
-#define LEAD 0.5
-#define MAX_LEAD 1.5
+#define LEAD 0.4
+#define MAX_LEAD 2.0
 
 /* What a lag does to a gap in one step. */
 struct lag {

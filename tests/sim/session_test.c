@@ -73,7 +73,7 @@ START_TEST(bayes_beats_the_others_on_people_unlike_its_prior)
 
 	for (size_t i = 0; i < COUNT_OF(profiles); i++)
 		assert_bayes_wins(format("--participants 120 --profile %s", profiles[i]), 0.25);
-	assert_bayes_wins("--participants 120 --profile focused", 0.45);
+	assert_bayes_wins("--participants 120 --profile focused", 0.4);
 }
 END_TEST
 
