@@ -133,7 +133,7 @@ check_DATA += tests/faultshim.so
 CLEANFILES += tests/faultshim.so
 EXTRA_DIST += tests/faults/faultshim.c
 EXTRA_DIST += tests/fuzz/link.c tests/fuzz/link tests/fuzz/protocol.c tests/fuzz/protocol \
-	tests/bench/session.sh
+	tests/bench/session.sh tests/bench/commands.sh tests/bench/screen.py
 check_PROGRAMS += tests/bench/timing
 EXTRA_DIST += tests/bench/timing.sh tests/fuzz/leaks.supp
 completiondir = $(datadir)/bash-completion/completions

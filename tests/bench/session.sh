@@ -20,5 +20,3 @@ for study in short long; do
 		--sensor sim:typical,rate=1000 --seed 1
 	measure "replay --verify, $length" spiderlab replay P1 --study $study --verify
 done
-hyperfine -N --style none --export-csv times.csv 'spiderlab --version' 'spiderlab check long.cfg'
-awk -F, 'NR > 1 { printf "%s: %.1f ms\n", $1, 1000 * $4 }' times.csv
