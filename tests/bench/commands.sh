@@ -45,5 +45,5 @@ for people in 22 220; do
 done
 
 time_screen "DRY RUN" demo
-time_screen Quit monitor sim
-time_screen Quit host --listen 127.0.0.1:0
+time_screen Help monitor sim
+time_screen Help host --listen 127.0.0.1:0
