@@ -10,6 +10,8 @@ libspiderlab_a_SOURCES += \
 	src/forms/forms.h \
 	src/forms/instrument.c \
 	src/forms/instrument.h \
+	src/forms/qualtrics.c \
+	src/forms/qualtrics.h \
 	src/forms/rows.c \
 	src/forms/rows.h \
 	src/forms/score.c \

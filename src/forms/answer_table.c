@@ -1,12 +1,12 @@
 #include "src/forms/answer_table.h"
 
 #include "src/forms/columns.h"
+#include "src/forms/qualtrics.h"
 #include "src/table/decimal.h"
 
 #include <ctype.h>
 #include <math.h>
 
-#define QUALTRICS_MARK "{\"ImportId\""
 #define PARTING " -:=.()"
 /* A spreadsheet turns "3-4" into "3-Apr", which must not pass for a labelled 3. */
 #define SHORTEST_LABEL 4
@@ -15,6 +15,8 @@ struct reader {
 	struct table *table;
 	const struct instrument *instrument;
 	int participant, columns[MAX_ITEMS];
+	bool qualtrics;
+	enum matching matching;
 	char inference[256];
 };
 
@@ -32,7 +34,8 @@ static bool is_header(const struct table_row *row, const void *instrument)
 
 	return row->count > 1 &&
 	       (names_an_item(instrument, row) ||
-		(participant != NO_COLUMN && columns_infer(instrument, row, participant, columns)));
+		(participant != NO_COLUMN &&
+		 columns_infer(instrument, row, row->below, participant, columns)));
 }
 
 static bool match_names(struct reader *reader, struct error *err)
@@ -63,19 +66,25 @@ static bool match_names(struct reader *reader, struct error *err)
 	return true;
 }
 
-static bool infer_columns(struct reader *reader, struct error *err)
+static bool infer_columns(struct reader *reader, const struct table_row *first, struct error *err)
 {
 	const struct table_row *header = table_header(reader->table);
-	const char *how =
-		columns_infer(reader->instrument, header, reader->participant, reader->columns);
+	static const char *const manners[] = {
+		[MATCHING_CUES] = "by their wording",
+		[MATCHING_NUMBERS] = "by their numbers",
+		[MATCHING_ORDER] = "in order from left to right",
+		[MATCHING_ANSWERS] = "in order from the first rating to the last",
+	};
 
-	if (!how)
+	reader->matching = columns_infer(reader->instrument, header, first, reader->participant,
+					 reader->columns);
+	if (reader->matching == MATCHING_NONE)
 		return reject(err,
 			      "cannot tell the items from these headers; name them %s and so on",
 			      reader->instrument->items[0].name);
 	TEXT_SET(reader->inference,
-		 "matched the columns to the items %s; the participant is column %d", how,
-		 reader->participant + 1);
+		 "matched the columns to the items %s; the participant is column %d",
+		 manners[reader->matching], reader->participant + 1);
 	if (reader->columns[0] != NO_COLUMN)
 		TEXT_APPEND(reader->inference, ", and %s column %d",
 			    reader->instrument->items[0].name, reader->columns[0] + 1);
@@ -87,18 +96,22 @@ static bool find_columns(struct reader *reader, const struct table_row *first, s
 {
 	const struct table_row *header = table_header(reader->table);
 
+	reader->qualtrics = qualtrics_wrote(header);
 	reader->participant = columns_find_participant(header, first);
 	if (reader->participant == NO_COLUMN)
 		return reject(
 			err,
 			"cannot tell which column holds the participant; name that one, and no other, \"participant\"");
 	return names_an_item(reader->instrument, header) ? match_names(reader, err)
-							 : infer_columns(reader, err);
+							 : infer_columns(reader, first, err);
 }
 
 static const char *item_cell(const struct reader *reader, const struct table_row *row, int item)
 {
-	return reader->columns[item] == NO_COLUMN ? "" : row->cells[reader->columns[item]];
+	const char *cell =
+		reader->columns[item] == NO_COLUMN ? "" : row->cells[reader->columns[item]];
+
+	return reader->qualtrics && strcmp(cell, QUALTRICS_UNANSWERED) == 0 ? "" : cell;
 }
 
 /* The questions themselves: no two alike, and more of them than an item has answers. */
@@ -126,11 +139,26 @@ static bool is_captions(const struct reader *reader, const struct table_row *row
 static bool repeats_header(const struct reader *reader, const struct table_row *row)
 {
 	const struct table_row *header = table_header(reader->table);
-	const char *id = row->cells[reader->participant];
 
-	return strncmp(id, QUALTRICS_MARK, strlen(QUALTRICS_MARK)) == 0 ||
+	return qualtrics_is_import_id(row->cells[reader->participant]) ||
 	       (*row->cells[0] && table_same_name(row->cells[0], header->cells[0]) &&
 		!isdigit((unsigned char)*item_cell(reader, row, 0)));
+}
+
+/* Someone who gave up before the first item, and may well have begun again. */
+static bool is_abandoned(const struct reader *reader, const struct table_row *row)
+{
+	for (int i = 0; i < reader->instrument->item_count; i++)
+		if (*item_cell(reader, row, i))
+			return false;
+	return qualtrics_is_unfinished(table_header(reader->table), row);
+}
+
+static bool is_response(const struct reader *reader, const struct table_row *row)
+{
+	return !repeats_header(reader, row) &&
+	       !(reader->qualtrics && (qualtrics_is_preview(table_header(reader->table), row) ||
+				       is_abandoned(reader, row)));
 }
 
 static double value_of_label(const struct item *item, const char *label)
@@ -167,11 +195,20 @@ static double labelled_value(const struct item *item, const char *cell)
 	return value_of_label(item, label) == value ? value : NAN;
 }
 
+static const char *advise(const struct reader *reader, const char *cell)
+{
+	if (isalpha((unsigned char)*cell))
+		return reader->qualtrics
+			       ? "export it from Qualtrics again, with numeric values in place of labels"
+			       : "replace each label with its number";
+	return *reader->instrument->coding ? "mend it, or choose the coding that the form used"
+					   : "mend it, or leave it empty";
+}
+
 static bool reject_cell(const struct reader *reader, const struct table_row *row, int index,
 			struct error *err)
 {
 	const struct item *item = &reader->instrument->items[index];
-	const char *coding = reader->instrument->coding;
 	char cell[48];
 
 	TEXT_SET(cell, "%s", item_cell(reader, row, index));
@@ -179,9 +216,7 @@ static bool reject_cell(const struct reader *reader, const struct table_row *row
 		reader->table, err,
 		"row %ld (%.40s), column %d (%s): \"%s\" is not a whole number from %d to %d; %s",
 		row->line, row->cells[reader->participant], reader->columns[index] + 1, item->name,
-		cell, item->question->min, item->question->max,
-		*coding ? "mend it, or choose the coding that the form used"
-			: "mend it, or leave it empty");
+		cell, item->question->min, item->question->max, advise(reader, cell));
 }
 
 static bool read_value(const struct item *item, const char *cell, double *value)
@@ -196,6 +231,21 @@ static bool read_value(const struct item *item, const char *cell, double *value)
 		*value = labelled_value(item, cell);
 	return *value >= item->question->min && *value <= item->question->max &&
 	       *value == (int)*value;
+}
+
+static bool check_rivals(const struct reader *reader, const struct table_row *row,
+			 struct error *err)
+{
+	if (reader->matching != MATCHING_ANSWERS)
+		return true;
+	int rival = columns_find_rival(reader->instrument, table_header(reader->table), row,
+				       reader->participant, reader->columns);
+
+	return rival == NO_COLUMN ||
+	       table_reject(
+		       reader->table, err,
+		       "cannot tell whether column %d is one of the items; delete the columns of other questions, or name the items %s and so on",
+		       rival + 1, reader->instrument->items[0].name);
 }
 
 static bool read_row(const struct reader *reader, const struct table_row *row, double *values,
@@ -269,8 +319,9 @@ bool answer_table_read(const char *path, const struct instrument *instrument,
 		const struct respondent respondent = { row->cells[reader.participant], row->line,
 						       reader.inference, values };
 
-		if (!repeats_header(&reader, row))
-			ok = read_row(&reader, row, values, err) &&
+		if (is_response(&reader, row))
+			ok = check_rivals(&reader, row, err) &&
+			     read_row(&reader, row, values, err) &&
 			     (!*respondent.participant || visit(context, &respondent, err));
 	}
 	ok = ok && table_ok(reader.table, err);

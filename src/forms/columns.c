@@ -1,11 +1,14 @@
 #include "src/forms/columns.h"
 
+#include "src/forms/qualtrics.h"
+
 #include <ctype.h>
 #include <sys/param.h>
 
 #define DIGITS "0123456789"
 #define HEADER_SIZE 256
 #define SENTENCE_WORDS 3
+#define WIDEST_SCALE 10
 
 struct header_text {
 	char text[HEADER_SIZE];
@@ -178,6 +181,15 @@ static bool numbered(const char *header, struct member *member)
 	return member->number > 0;
 }
 
+/* Qualtrics numbers questions and rows as they were made, and leaves gaps for those deleted. */
+static bool numbered_anyhow(const char *header, struct member *member)
+{
+	bool is_member = numbered(header, member);
+
+	member->number = 0;
+	return is_member;
+}
+
 static bool in_grid(const char *header, struct member *member)
 {
 	member->stem_length = (int)(grid_row(header) - header);
@@ -231,9 +243,24 @@ static bool series_fits(const struct instrument *instrument, const struct member
 		columns_need(&instrument->items[last]));
 }
 
-/* Returns how many series of this kind fit; `columns` is that of the last. */
+/* On any scale, so that a wrong coding is told as that and never shifts the items. */
+static bool holds_rating(const struct instrument *instrument, const struct table_row *row,
+			 int column)
+{
+	const char *cell = column < row->count ? row->cells[column] : "";
+	const char *digit = strpbrk(cell, DIGITS);
+
+	return digit && (digit == cell || strchr("(+-", digit[-1])) &&
+	       strtol(digit, NULL, 10) <= MAX(instrument->questions->max, WIDEST_SCALE);
+}
+
+/*
+ * Returns how many series of this kind fit; `columns` is that of the last. Given `answers`, it
+ * leaves out the columns before the first rating and after the last, such as consent and comments.
+ */
 static int infer_by_series(const struct instrument *instrument, const struct table_row *header,
-			   int participant, series_kind *kind, int *columns)
+			   const struct table_row *answers, int participant, series_kind *kind,
+			   int *columns)
 {
 	struct member *members = xcalloc(header->count + 1, sizeof *members);
 	int count = 0, fitting = 0, trial[MAX_ITEMS];
@@ -243,7 +270,14 @@ static int infer_by_series(const struct instrument *instrument, const struct tab
 		count += column != participant && kind(header->cells[column], &members[count]);
 	}
 	qsort(members, count, sizeof *members, compare_members);
-	for (int first = 0, end = 0; first < count; first = end) {
+	int first = 0;
+
+	while (answers && count && !holds_rating(instrument, answers, members[count - 1].column))
+		count--;
+	while (answers && first < count &&
+	       !holds_rating(instrument, answers, members[first].column))
+		first++;
+	for (int end = first; first < count; first = end) {
 		while (end < count && compare_stems(&members[first], &members[end]) == 0)
 			end++;
 		if (series_fits(instrument, members + first, end - first, trial)) {
@@ -266,26 +300,50 @@ static bool has_fixed_order(const struct instrument *instrument)
 	return true;
 }
 
-const char *columns_infer(const struct instrument *instrument, const struct table_row *header,
-			  int participant, int *columns)
+enum matching columns_infer(const struct instrument *instrument, const struct table_row *header,
+			    const struct table_row *first, int participant, int *columns)
 {
-	static const struct {
+	const struct {
 		series_kind *kind;
-		const char *how;
+		enum matching matching;
+		bool applies;
+		const struct table_row *answers;
 	} ways[] = {
-		{ numbered, "by their numbers" },
-		{ in_grid, "in order from left to right" },
-		{ is_sentence, "in order from left to right" },
+		{ numbered, MATCHING_NUMBERS, true, NULL },
+		{ numbered_anyhow, MATCHING_ORDER, qualtrics_wrote(header), NULL },
+		{ in_grid, MATCHING_ORDER, true, NULL },
+		{ is_sentence, MATCHING_ORDER, true, NULL },
+		{ is_sentence, MATCHING_ANSWERS, first != NULL, first },
 	};
 
 	if (infer_by_cue(instrument, header, columns))
-		return "by their wording";
+		return MATCHING_CUES;
 	for (size_t i = 0; i < COUNT_OF(ways) && has_fixed_order(instrument); i++) {
-		int fitting =
-			infer_by_series(instrument, header, participant, ways[i].kind, columns);
+		if (!ways[i].applies)
+			continue;
+		int fitting = infer_by_series(instrument, header, ways[i].answers, participant,
+					      ways[i].kind, columns);
 
 		if (fitting)
-			return fitting == 1 ? ways[i].how : NULL;
+			return fitting == 1 ? ways[i].matching : MATCHING_NONE;
 	}
-	return NULL;
+	return MATCHING_NONE;
+}
+
+int columns_find_rival(const struct instrument *instrument, const struct table_row *header,
+		       const struct table_row *row, int participant, const int *columns)
+{
+	int last = instrument->item_count - 1;
+	struct member unused;
+
+	while (columns[last] == NO_COLUMN)
+		last--;
+	const int neighbours[] = { columns[0] - 1, columns[last] + 1 };
+
+	for (size_t i = 0; i < COUNT_OF(neighbours); i++)
+		if (neighbours[i] >= 0 && neighbours[i] != participant &&
+		    holds_rating(instrument, row, neighbours[i]) &&
+		    is_sentence(header->cells[neighbours[i]], &unused))
+			return neighbours[i];
+	return NO_COLUMN;
 }

@@ -251,6 +251,12 @@ START_TEST(score_prints_a_table_or_json)
 }
 END_TEST
 
+#define SIX_SENTENCES \
+	"Made-up item one,Made-up item two,Made-up item three,Made-up item four,Made-up item five,Made-up item six"
+#define QUALTRICS_HEADER(items)                                               \
+	"Finished,RecordedDate,ResponseId,DistributionChannel,Q1," items "\n" \
+	"Finished,Recorded Date,Response ID,Distribution Channel,Your ID," SIX_SENTENCES "\n"
+
 START_TEST(files_as_people_save_them_score_alike)
 {
 	static const char *const files[] = {
@@ -263,6 +269,14 @@ START_TEST(files_as_people_save_them_score_alike)
 		"2026/03/01 9:15:02 AM GMT+1,P01,30,2,3,2,1,2,4\n",
 		"Timestamp,What is your ID?,A made-up first item,A made-up second item,A made-up third item,"
 		"A made-up fourth item,A made-up fifth item,A made-up sixth item,Comments\n1/3/2026,P01,2,3,2,1,2,4,\n",
+		"Timestamp,Participant ID,I agree to this,How old are you?," SIX_SENTENCES
+		",Anything to add?\n"
+		"1/3/2026,P01,Yes,23,2,3,2,1,2,4,\n",
+		QUALTRICS_HEADER(
+			"Q2,Q3,Q4,Q5,Q6,Q7") "1,,R_0,preview,test,1,1,1,1,1,1\n"
+					     "0,,R_1,anonymous,P01,-99,,,,,\n1,,R_2,anonymous,P01,2,3,2,1,2,4\n",
+		QUALTRICS_HEADER(
+			"Q2_1,Q2_4,Q2_5,Q2_9,Q2_7,Q2_8") "True,,R_2,email,P01,2,3,2,1,2,4\n",
 		"subject,2. Two,1. One,3. Three,4. Four,5. Five,6. Six\nP01,3,2,2,1,2,4\n",
 		"StartDate,ResponseId,Q1,Q2_1,Q2_2,Q2_3,Q2_4,Q2_5,Q2_6,Q3_1\n"
 		"Start Date,Response ID,Participant ID,Now - a,Now - b,Now - c,Now - d,Now - e,Now - f,More - a\n"
@@ -330,6 +344,13 @@ START_TEST(doubtful_columns_are_refused)
 		{ "id,a1,a2,a3,a4,a5,a6,b1,b2,b3,b4,b5,b6\nP01,1,1,1,1,1,1,1,1,1,1,1,1\n",
 		  "found no header row" },
 		{ "id,Q1,Q2,Q3,Q4,Q5,Q6,Q7\nP01,1,1,1,1,1,1,1\n", "found no header row" },
+		{ "id,Q2,Q3,Q4,Q5,Q6,Q7\nP01,1,1,1,1,1,1\n", "found no header row" },
+		{ "id," SIX_SENTENCES ",One more rating\nP01,0,1,1,1,1,1,1\n",
+		  "found no header row" },
+		{ "id," SIX_SENTENCES ",One more rating\nP01,,1,1,1,1,1,1\nP02,1,1,1,1,1,1,1\n",
+		  "a.csv:3: cannot tell whether column 2 is one of the items" },
+		{ QUALTRICS_HEADER("Q2,Q3,Q4,Q5,Q6,Q7") "True,,R_1,email,P01,Agree,,,,,\n",
+		  "with numeric values" },
 		{ "id,Q [Tense],Q [b],Q [c],Q [d],Q [e],Q [f]\nP01,1,1,1,1,1,1\n",
 		  "found no header row" },
 	};
