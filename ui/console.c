@@ -197,6 +197,10 @@ static bool conclude(struct console *console, struct error *err)
 {
 	enum outcome outcome = console->view->status.outcome;
 
+	if (console->view->status.state == STATE_PREFLIGHT)
+		return console->left ||
+		       fail(err,
+			    "the engine stopped before the start, so this attempt does not count; run the session again");
 	if (console->view->status.state != STATE_DONE)
 		return console->left || report_lost_engine(console, err);
 	if (outcome != OUTCOME_CANCELLED &&

@@ -39,7 +39,10 @@ bool study_finish_attempt(struct study *study, const struct attempt *attempt, en
 		attempt->number);
 }
 
-/* A recording that cannot be read leaves the attempt interrupted, and open to a later look. */
+/*
+ * An engine that died in preflight began no session. A recording that cannot be read leaves the
+ * attempt interrupted, and open to a later look.
+ */
 static void consult_recording(struct attempt *attempt)
 {
 	struct error ignored;
@@ -47,6 +50,8 @@ static void consult_recording(struct attempt *attempt)
 
 	attempt->recorded = recording;
 	attempt->outcome = recording ? recording->outcome : OUTCOME_INTERRUPTED;
+	if (recording && !recording->started && !attempt->running)
+		attempt->outcome = OUTCOME_CANCELLED;
 	recording_close(recording);
 }
 

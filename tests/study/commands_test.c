@@ -256,6 +256,20 @@ START_TEST(a_killed_run_is_found_by_the_next_command)
 }
 END_TEST
 
+START_TEST(a_run_killed_in_preflight_was_cancelled)
+{
+	make_study();
+	struct process engine =
+		process_start("spiderlab run A --sensor sim --vr 127.0.0.1:1 --dry-run --headless");
+
+	wait_until(run("spiderlab ctl status").status == 0);
+	assert_contains(run_ok("spiderlab status"), "A is in a dry run now");
+	process_kill(engine, SIGKILL);
+	assert_contains(run_ok("spiderlab status --json"), "\"cancelled\"");
+	ck_assert_ptr_null(strstr(run_ok("spiderlab status"), "interrupted"));
+}
+END_TEST
+
 START_TEST(withdrawal_asks_first_and_leaves_no_trace)
 {
 	make_study();
@@ -307,5 +321,5 @@ TEST_SUITE("study commands", init_makes_a_private_study_and_overwrites_nothing,
 	   a_bad_or_second_screening_changes_nothing,
 	   an_import_is_all_or_nothing_and_a_sheet_can_grow,
 	   status_counts_people_and_points_out_what_needs_mending, a_blind_study_names_no_order,
-	   a_killed_run_is_found_by_the_next_command, withdrawal_asks_first_and_leaves_no_trace,
-	   withdrawal_names_an_export_outside_the_study)
+	   a_killed_run_is_found_by_the_next_command, a_run_killed_in_preflight_was_cancelled,
+	   withdrawal_asks_first_and_leaves_no_trace, withdrawal_names_an_export_outside_the_study)
