@@ -147,7 +147,7 @@ START_TEST(a_participant_sees_no_method_and_cannot_wander_off)
 	const char *screen = tmux_screen(tmux);
 
 	ck_assert(!strstr(screen, "rules") && !strstr(screen, "P01") && !strstr(screen, "●"));
-	tmux_press(tmux, "q Escape");
+	tmux_press(tmux, "q Escape C-c");
 	tmux_press(tmux, "Enter Down Space 8 0");
 	assert_contains(tmux_wait_for(tmux, "Please answer"), "How absorbed");
 	tmux_press(tmux, "C-x");

@@ -67,10 +67,10 @@ static bool any_awaits(const struct desk *desk, enum choice choice)
 static void draw_copy(const struct copy *copy, struct rect line)
 {
 	const struct sitting *sitting = copy->sitting;
-	struct rect source = rect_take_right(&line, 20), left = rect_take_right(&line, 10);
+	struct rect source = rect_take_right(&line, 19), left = rect_take_right(&line, 10);
 	int unanswered = sitting_unanswered(sitting);
 
-	draw_text(rect_take_right(&line, 10), STYLE_DIM, " %s", sitting->occasion);
+	draw_text(rect_take_right(&line, 11), STYLE_DIM, " %s", sitting->occasion);
 	draw_text(line, STYLE_PLAIN, "%s%s%s", sitting->instrument->title,
 		  *sitting->instrument->coding ? ", " : "", sitting->instrument->coding);
 	if (!unanswered) {
@@ -155,13 +155,22 @@ static enum choice choose(const struct desk *desk)
 		terminal_flush(desk->terminal);
 		int key = terminal_wait(desk->terminal, NEVER_NS, NULL, 0);
 
-		if (press_leaves(key) || key == PRESS_ESCAPE || key == 'q')
+		if (press_leaves(key) || key == PRESS_ESCAPE || key == 'q' || key == OPERATOR_KEY)
 			return CHOICE_LEAVE;
 		if (key == PRESS_ENTER || key == 'p')
 			return key == 'p' ? CHOICE_PAPER : chosen;
 		chosen = clamp(chosen + (key == PRESS_DOWN) - (key == PRESS_UP), first,
 			       CHOICE_LEAVE);
 	}
+}
+
+/* Behind a participant's form are other people's records, so no common key leads there. */
+static bool asks_to_leave(const struct filling *filling, int key)
+{
+	bool finishes = key == PRESS_ENTER && filling_page(filling).kind == PAGE_END;
+
+	return key == OPERATOR_KEY || key == PRESS_HANG_UP ||
+	       (filling->paper_of && (key == PRESS_INTERRUPT || key == PRESS_ESCAPE || finishes));
 }
 
 static bool may_leave(struct terminal *terminal, struct filling *filling, int key)
@@ -189,12 +198,10 @@ static bool fill(struct terminal *terminal, struct filling *filling)
 					NULL, 0);
 		bool at_end = filling_page(filling).kind == PAGE_END;
 
-		if (press_leaves(key) || key == OPERATOR_KEY ||
-		    (filling->paper_of &&
-		     (key == PRESS_ESCAPE || (at_end && key == PRESS_ENTER)))) {
+		if (asks_to_leave(filling, key)) {
 			if (may_leave(terminal, filling, key))
 				return at_end;
-		} else if (key != PRESS_NONE) {
+		} else if (key != PRESS_NONE && key != PRESS_INTERRUPT) {
 			filling_press(filling, key);
 		}
 	}
