@@ -6,7 +6,7 @@
 #include "ui/keys.h"
 #include "ui/widgets.h"
 
-#define LABEL_COLUMNS 13
+#define LABEL_COLUMNS 14
 
 /* A label, and text that wraps beside it. Without text it is a heading. */
 struct line {

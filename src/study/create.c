@@ -23,7 +23,8 @@
 	"blind = false;\n"                                                                               \
 	"\n"                                                                                             \
 	"# Orders are drawn from shuffled blocks of this many, and are balanced at the end of\n"         \
-	"# each block. Larger blocks are harder to guess: choose a size that divides the sample.\n"      \
+	"# each block. With 2, every second order can be worked out. A larger block must divide\n"       \
+	"# the sample: 22 people allow 2 or 22, and 24 allow 4, 6, 8 or 12.\n"                           \
 	"block_size = %d;\n"                                                                             \
 	"\n"                                                                                             \
 	"# Groups that are each balanced by themselves, such as [\"female\", \"male\"].\n"               \

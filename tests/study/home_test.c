@@ -139,12 +139,14 @@ START_TEST(one_is_excluded_one_stops_and_one_replaces_them)
 	answer(tmux, "CSV tables", "Enter");
 	answer(tmux, "Written", "Enter");
 	assert_contains(read_file("study/exports/csv/steps.csv"), "\nP02,1,");
-	answer(tmux, HOME_KEYS, "Up w");
-	fill_in(tmux, "Withdraw P02?", "P02");
+	answer(tmux, HOME_KEYS, "w");
+	fill_in(tmux, "Withdraw P03?", "P03");
 	answer(tmux, "withdrawn and erased", "Enter");
-	answer(tmux, "1 withdrawn", "q");
+	answer(tmux, "1 withdrawn", "n");
+	answer(tmux, "P04", "Escape");
+	answer(tmux, HOME_KEYS, "q");
 	tmux_wait_for(tmux, "[exit 0]");
-	ck_assert_str_eq(run("grep -rlaw P02 study").out, "");
+	ck_assert_str_eq(run("grep -rlaw P03 study").out, "");
 	tmux_close(tmux);
 	process_kill(amplifier, SIGTERM);
 	process_kill(host, SIGTERM);
@@ -187,13 +189,13 @@ START_TEST(a_past_session_is_summed_up_and_replayed_in_plain_ascii_and_blind)
 	run_ok("spiderlab run A --study study --sensor sim --headless --speed max");
 	struct tmux tmux = tmux_open(80, 24, "env LC_ALL=C spiderlab");
 
-	answer(tmux, "Open the study study", "Enter");
+	answer(tmux, "Open the study in study/", "Enter");
 	ck_assert_ptr_null(strstr(tmux_wait_for(tmux, "> A "), "rules"));
 	tmux_press(tmux, "p");
 	answer(tmux, "Dry run 1, complete: summary", "Enter");
 	const char *summary = tmux_wait_for(tmux, "Scores");
 
-	assert_contains(summary, "Block 2    0:08 of 0:08");
+	assert_contains(summary, "Block 2     0:08 of 0:08");
 	assert_contains(summary, "; block 2: total ");
 	ck_assert_ptr_null(strstr(summary, "rules"));
 	ck_assert_ptr_null(strstr(summary, "target"));

@@ -1,6 +1,5 @@
 /* What can go wrong at the operator's end, against the real program on real ptys. */
 #include "tests/support/lab.h"
-#include "ui/live/audience.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -80,7 +79,7 @@ START_TEST(the_stop_key_works_on_every_screen)
 	tmux_press(lab.console, "Enter");
 	lab_wait_for_event("note", "ab");
 	tmux_press(lab.console, "e y");
-	tmux_wait_for(lab.console, "hand over the keyboard");
+	tmux_wait_for(lab.console, "how the forms are answered");
 	tmux_press(lab.console, "Enter");
 	tmux_wait_until_gone(lab.console, "Ctrl-C Stop  Enter Begin  s Skip");
 	wait_until(!fake_host_exposing(lab.host));
@@ -130,23 +129,83 @@ START_TEST(a_frozen_engine_is_told)
 }
 END_TEST
 
-START_TEST(tmux_without_a_client_is_no_audience)
+/* Returns once the devices pass preflight. */
+static struct lab open_real_session(const char *port)
 {
-	struct tmux inner = tmux_open(80, 24, "printenv TMUX");
-	struct audience audience;
+	struct lab lab = { .host = fake_host_open(0, HOST_SOUND) };
 
-	tmux_wait_for(inner, "[exit 0]");
-	setenv("TMUX", strtok(keep(strdup(tmux_screen(inner))), "\n"), true);
-	setenv("TMUX_PANE", "%0", true);
-	audience_open(&audience, true);
-	wait_until(!audience_is_present(&audience, clock_now_ns()));
-	struct tmux outer = tmux_open(80, 24, format("TMUX= %s attach", inner.client));
+	lab_make_study();
+	run_ok("spiderlab screen P1 --total 20 --study study");
+	lab.console = tmux_open(
+		80, 24,
+		format("spiderlab run P1 --study study --sensor lines:%s --vr 127.0.0.1:%d", port,
+		       fake_host_port(lab.host)));
+	wait_until(lab_is("check_signal", "passed") && lab_is("check_host", "passed"));
+	return lab;
+}
 
-	wait_until(audience_is_present(&audience, clock_now_ns()));
-	tmux_close(outer);
-	wait_until(!audience_is_present(&audience, clock_now_ns()));
-	audience_close(&audience);
-	tmux_close(inner);
+START_TEST(a_real_session_pauses_when_the_last_tmux_client_leaves)
+{
+	struct process amplifier = process_start("spiderlab emulate --seed 1");
+	struct lab lab = open_real_session(process_first_line(amplifier));
+	const char *attach = format("TMUX= %s attach", lab.console.client);
+	struct tmux client = tmux_open(80, 24, attach);
+
+	tmux_wait_for(client, "Override");
+	tmux_press(client, "c");
+	tmux_wait_for(client, "✓ Consent");
+	tmux_press(client, "o t e s t Enter");
+	wait_until(fake_host_exposing(lab.host));
+	tmux_close(client);
+	tmux_wait_for(lab.console, "Paused because nobody was watching");
+	wait_until(!fake_host_exposing(lab.host));
+	client = tmux_open(80, 24, attach);
+	resume(&lab);
+	tmux_close(client);
+	lab_close(&lab);
+	process_kill(amplifier, SIGTERM);
+}
+END_TEST
+
+static void answer_stai6(struct tmux console, const char *occasion, const char *digits)
+{
+	assert_contains(tmux_wait_for(console, "Hand the keyboard"), occasion);
+	tmux_press(console, "Enter");
+	tmux_wait_for(console, "Worried");
+	tmux_type(console, digits);
+	tmux_wait_for(console, "Thank you");
+	tmux_press(console, "C-x");
+}
+
+START_TEST(forms_are_given_before_and_between_phases)
+{
+	write_file(
+		"p.cfg",
+		"step_s = 1; conditions = [\"rules\"]; questionnaires = [];"
+		"questionnaires_before = [\"stai6\"];"
+		"phases = ( { scene = \"relax\"; duration_s = 2; },"
+		"  { scene = \"spider\"; targets = ( { level = 7; duration_s = 1; } ); questionnaires = [\"stai6\"]; },"
+		"  { scene = \"relax\"; duration_s = 1; } );");
+	run_ok("spiderlab init study --protocol p.cfg");
+	struct fake_host *host = fake_host_open(0, HOST_SOUND);
+	struct tmux console = tmux_open(80, 24, lab_command("sim", fake_host_port(host)));
+
+	tmux_wait_for(console, "Opening forms");
+	tmux_press(console, "f");
+	answer_stai6(console, "before", "321332");
+	tmux_wait_for(console, "✓ Opening forms");
+	lab_insist("start");
+	tmux_wait_for(console, "leave the electrodes on");
+	wait_until(!fake_host_exposing(host));
+	tmux_press(console, "Enter");
+	answer_stai6(console, "phase_2", "232124");
+	tmux_wait_for(console, "PAUSED");
+	lab_insist("resume");
+	lab_wait_for_words(console, "before: total 36.67, raw 11; block 1: total 63.33, raw 19");
+	tmux_press(console, "q");
+	tmux_wait_for(console, "[exit 0]");
+	tmux_close(console);
+	fake_host_close(host);
 }
 END_TEST
 
@@ -172,4 +231,5 @@ END_TEST
 TEST_SUITE("operator", a_frozen_terminal_pauses_the_exposure,
 	   flow_control_suspension_and_a_tiny_window_do_no_harm, the_stop_key_works_on_every_screen,
 	   a_second_console_sees_the_history_and_can_stop, a_frozen_engine_is_told,
-	   tmux_without_a_client_is_no_audience, a_replay_seeks_both_ways)
+	   a_real_session_pauses_when_the_last_tmux_client_leaves,
+	   forms_are_given_before_and_between_phases, a_replay_seeks_both_ways)

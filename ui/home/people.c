@@ -5,18 +5,26 @@
 #include <ctype.h>
 #include <strings.h>
 
-/* After P09 comes P10. */
-static void suggest_id(const person_array *people, char *id, size_t size)
+/*
+ * After P09 comes P10. Nothing is known of those who withdrew but their count, which keeps the
+ * usual numbering clear of the ids on their paper forms.
+ */
+static void suggest_id(const struct overview *overview, char *id, size_t size)
 {
-	text_format(id, size, "P01");
+	const person_array *people = &overview->roster.people;
+	unsigned long long least = 1ULL + overview->flow.enrolled + overview->flow.withdrawn;
+
+	text_format(id, size, "P%02llu", least);
 	for (size_t i = 0; i < people->count; i++) {
 		const char *last = people->items[i].id, *digits = strchr(last, '\0');
 
 		while (digits > last && isdigit((unsigned char)digits[-1]))
 			digits--;
+		unsigned long long next = strtoull(digits, NULL, 10) + 1;
+
 		if (people->items[i].real && *digits)
 			text_format(id, size, "%.*s%0*llu", (int)(digits - last), last,
-				    (int)strlen(digits), strtoull(digits, NULL, 10) + 1);
+				    (int)strlen(digits), MAX(next, least));
 	}
 }
 
@@ -60,7 +68,7 @@ bool home_enrol(struct home *home, struct error *err)
 	char id[2 * NAME_SIZE];
 	const char *text = "Their id: a code, never a name. Ctrl-U clears the suggestion.";
 
-	suggest_id(&home->overview.roster.people, id, sizeof id);
+	suggest_id(&home->overview, id, sizeof id);
 	do {
 		if (!dialog_prompt(home->terminal, "New participant", text, id, sizeof id))
 			return true;

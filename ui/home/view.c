@@ -58,12 +58,14 @@ static void draw_fact(struct rect *area, const char *label, const char *text, co
 static void draw_facts(const struct home *home, struct rect *area)
 {
 	const struct overview *overview = &home->overview;
+	char balance[sizeof overview->balance_text + NAME_SIZE];
 	char given[sizeof overview->administrations_text + NAME_SIZE];
 
 	draw_fact(area, "Sensor", home->study->sensor, "not chosen: press d");
 	draw_fact(area, "VR host", home->study->host, "not chosen: press d");
 	draw_fact(area, "People", overview->flow_text, "");
-	draw_fact(area, "Balance", overview->balance_text, "");
+	TEXT_SET(balance, "usable by order: %s", overview->balance_text);
+	draw_fact(area, "Balance", balance, "");
 	TEXT_SET(given, "given so far: %s", overview->administrations_text);
 	if (*overview->administrations_text)
 		draw_fact(area, "Forms", given, "");

@@ -56,7 +56,7 @@ static void make_offer(struct offer *offer)
 		offer->nearby_count = (int)MIN(found.gl_pathc, MAX_NEARBY);
 	for (int i = 0; i < offer->nearby_count; i++) {
 		TEXT_SET(offer->nearby[i], "%s", dirname(found.gl_pathv[i]));
-		TEXT_SET(offer->texts[i], "Open the study %s", offer->nearby[i]);
+		TEXT_SET(offer->texts[i], "Open the study in %s/", offer->nearby[i]);
 		offer->items[i] = offer->texts[i];
 	}
 	memcpy(&offer->items[offer->nearby_count], always, sizeof always);

@@ -2,6 +2,8 @@
 
 #include "ui/live/bindings.h"
 
+#include <ctype.h>
+
 #define NOTICE_NS (10 * SECOND_NS)
 /* Words typed without a prompt, such as "try", must not answer a question that they open. */
 #define TYPING_NS (700 * MILLISECOND_NS)
@@ -11,6 +13,7 @@ static const struct action no_action = { ACTION_NONE };
 static void tell(struct controls *controls, enum style style, const char *text, int64_t now_ns)
 {
 	TEXT_SET(controls->notice.message, "%s", text);
+	controls->notice.message[0] = (char)toupper((unsigned char)*text);
 	controls->notice_style = style;
 	controls->notice_until_ns = now_ns + NOTICE_NS;
 }

@@ -127,7 +127,7 @@ void display_draw(struct display *display, struct rect screen)
 		draw_compact(display, screen);
 		return;
 	}
-	header_draw_title(rect_take_top(&screen, !is_compact(screen)), view);
+	header_draw_title(rect_take_top(&screen, !is_compact(screen)), display);
 	header_draw_state(rect_inset(rect_take_top(&screen, 1), 1, 0), view);
 	if (*alert.text)
 		alert_draw(&screen, &alert, 2);

@@ -39,6 +39,15 @@ bool display_press(struct display *display, int key);
 /* The bar for a page that lies over the session, or NULL. */
 const struct binding *display_page_keys(const struct display *display);
 
+static inline int64_t duration_before_ns(const struct protocol *protocol, int phase)
+{
+	int64_t sum_ns = 0;
+
+	for (int i = 0; i < phase; i++)
+		sum_ns += protocol->phases[i].duration_ns;
+	return sum_ns;
+}
+
 static inline bool view_is_halted(const struct view *view)
 {
 	return view->status.state == STATE_PAUSED || view->status.state == STATE_STOPPED;

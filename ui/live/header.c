@@ -23,28 +23,20 @@ static void draw_dry_run(struct rect line, const struct identity *identity)
 	draw_right(line, STYLE_WARNING_BANNER, "%s", banner);
 }
 
-void header_draw_title(struct rect line, const struct view *view)
+void header_draw_title(struct rect line, const struct display *display)
 {
+	const struct view *view = display->view;
 	const struct identity *identity = &view->identity;
 	struct rect banner = line;
 	char title[256];
 
-	TEXT_SET(title, "%s", identity->participant);
+	TEXT_SET(title, "%s%s", display->replaying ? "Replay of " : "", identity->participant);
 	if (identity->attempt > 1)
 		TEXT_APPEND(title, ", attempt %d", identity->attempt);
 	TEXT_APPEND(title, " · %s%s", view->protocol->name, identity->blind ? " · blinded" : "");
 	widget_title_bar(&line, title, "");
 	if (identity->dry_run)
 		draw_dry_run(banner, identity);
-}
-
-static int64_t duration_before_ns(const struct protocol *protocol, int phase)
-{
-	int64_t sum_ns = 0;
-
-	for (int i = 0; i < phase; i++)
-		sum_ns += protocol->phases[i].duration_ns;
-	return sum_ns;
 }
 
 static struct clock_text countdown(int64_t left_ns)

@@ -7,7 +7,7 @@
 #define ZOOM_LEVELS 4
 
 /* header.c */
-void header_draw_title(struct rect line, const struct view *view);
+void header_draw_title(struct rect line, const struct display *display);
 void header_draw_state(struct rect line, const struct view *view);
 void header_draw_timeline(struct rect rows, const struct view *view);
 

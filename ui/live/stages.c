@@ -172,7 +172,7 @@ void stages_draw_hand_over(struct rect area, const struct display *display)
 	draw_paragraph(&inside, STYLE_PLAIN,
 		       "1. Take the headset off%s.\n"
 		       "2. Ask how the participant is.\n"
-		       "3. Press Enter, then hand over the keyboard.\n\n"
+		       "3. Press Enter, and choose how the forms are answered.\n\n"
 		       "Forms: %s\n\n",
 		       phase < 0 ? "" : ", and leave the electrodes on", names);
 	draw_cue_forms(&inside, display);

@@ -15,11 +15,16 @@ struct trace {
 static struct trace trace_begin(const struct display *display, int columns)
 {
 	const struct history *history = &display->view->history;
+	const struct protocol *protocol = display->view->protocol;
 	size_t width = (size_t)MAX(columns - AXIS_COLUMNS, 1);
-	size_t span = width * seconds_a_column[display->zoom];
+	size_t planned = (size_t)clock_seconds(duration_before_ns(protocol, protocol->phase_count));
+	size_t span = history->seconds.count;
 
-	if (!span)
-		span = MAX(history->seconds.count, width);
+	/* Never more than the session will fill, so that a short one is not squeezed into a corner.
+	 */
+	if (seconds_a_column[display->zoom])
+		span = MIN(width * seconds_a_column[display->zoom], MAX(span, planned));
+	span = MAX(span, width);
 	size_t count = MIN(span, history->seconds.count);
 	struct trace trace = { .points = xcalloc(count + 1, sizeof *trace.points) };
 
