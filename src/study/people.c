@@ -4,7 +4,10 @@
 #include "src/record/answers_schema.h"
 
 #include <ctype.h>
+#include <errno.h>
+#include <fcntl.h>
 #include <strings.h>
+#include <unistd.h>
 
 #define ID_CHARACTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_"
 #define SELECT_PEOPLE \
@@ -184,6 +187,44 @@ char *study_screening_path(const struct study *study, const char *id)
 char *study_recordings_folder(const struct study *study, const char *id, bool dry_run)
 {
 	return xasprintf("%s/%s/%s", study->folder, dry_run ? "dry-runs" : "sessions", id);
+}
+
+sqlite3 *study_draft_screening(struct error *err)
+{
+	return database_open(":memory:", &screening_format, DATABASE_CREATE, err);
+}
+
+bool study_place_screening(const struct study *study, const char *id, sqlite3 *draft,
+			   struct error *err)
+{
+	char *folder = study_path(study, "screening"), *path = study_screening_path(study, id);
+	sqlite3_int64 size = 0;
+	unsigned char *image = sqlite3_serialize(draft, "main", &size, 0);
+	bool ok = folder_make(folder, err);
+	int file = ok && image ? open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600) : -1;
+	errno = file >= 0 ? ENOSPC : errno; /* for a short write, which sets none */
+	bool written = file >= 0 && write(file, image, (size_t)size) == size;
+
+	if (file >= 0 && close(file) != 0)
+		written = false;
+	ok = ok && (written || fail(err, "cannot write %s: %s", path, strerror(errno)));
+	if (file >= 0 && !written)
+		unlink(path);
+	sqlite3_free(image);
+	free(folder);
+	free(path);
+	return ok;
+}
+
+bool study_sync_screenings(const struct study *study, struct error *err)
+{
+	int folder = open(study->folder, O_RDONLY | O_CLOEXEC);
+	bool ok = (folder >= 0 && syncfs(folder) == 0) ||
+		  fail(err, "cannot save the screenings in %s: %s", study->folder, strerror(errno));
+
+	if (folder >= 0)
+		close(folder);
+	return ok;
 }
 
 sqlite3 *study_open_screening(const struct study *study, const char *id, enum database_mode mode,

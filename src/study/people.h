@@ -50,3 +50,9 @@ char *study_recordings_folder(const struct study *study, const char *id, bool dr
 /* The database that holds the person's screening answers. */
 sqlite3 *study_open_screening(const struct study *study, const char *id, enum database_mode mode,
 			      struct error *err);
+
+/* For many new files: fill each in memory, place it, and sync them all at once. */
+sqlite3 *study_draft_screening(struct error *err);
+bool study_place_screening(const struct study *study, const char *id, sqlite3 *draft,
+			   struct error *err);
+bool study_sync_screenings(const struct study *study, struct error *err);

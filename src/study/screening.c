@@ -1,10 +1,12 @@
 #include "src/study/screening.h"
 
 #include "src/base/channel.h"
+#include "src/base/files.h"
 #include "src/forms/answer_table.h"
 #include "src/study/ledger.h"
 
 #define IMPORT_LIMIT 5000 /* people in one file */
+#define FEW_PEOPLE 50	  /* past this, one sync of the whole disk beats several for each file */
 #define SEPARATORS " \t\r\n,;"
 
 struct entry {
@@ -106,9 +108,18 @@ static bool add_answers(struct batch *batch, const char *id, const double *value
 	       add_entry(batch, id, values, score_scale(batch->fsq, scale, values), err);
 }
 
+static bool is_bulk(const struct batch *batch)
+{
+	return batch->entries.count > FEW_PEOPLE;
+}
+
 static bool write_answers(const struct batch *batch, const struct entry *entry, struct error *err)
 {
-	sqlite3 *db = study_open_screening(batch->study, entry->person.id, DATABASE_CREATE, err);
+	char *path = study_screening_path(batch->study, entry->person.id);
+	bool drafted = is_bulk(batch) && !file_exists(path);
+	sqlite3 *db = drafted ? study_draft_screening(err)
+			      : study_open_screening(batch->study, entry->person.id,
+						     DATABASE_CREATE, err);
 	struct sitting *sitting = NULL;
 	bool ok = db && database_execute(db, "BEGIN IMMEDIATE", err) && answers_erase(db, err) &&
 		  (sitting = open_sitting(batch->study, db, err));
@@ -118,7 +129,9 @@ static bool write_answers(const struct batch *batch, const struct entry *entry, 
 		sitting_fill(sitting, entry->values);
 		ok = sitting_save(sitting, err);
 	}
-	ok = ok && database_execute(db, "COMMIT", err);
+	ok = ok && database_execute(db, "COMMIT", err) &&
+	     (!drafted || study_place_screening(batch->study, entry->person.id, db, err));
+	free(path);
 	sitting_close(sitting);
 	sqlite3_close(db);
 	return ok;
@@ -142,7 +155,8 @@ static bool store_entries(struct batch *batch, struct error *err)
 	       (entries[written].stored || write_answers(batch, &entries[written], err)))
 		written++;
 
-	bool ok = ledger_begin(batch->study, err);
+	bool ok = (!is_bulk(batch) || study_sync_screenings(batch->study, err)) &&
+		  ledger_begin(batch->study, err);
 
 	for (size_t i = 0; ok && i < written; i++)
 		ok = study_set_fsq(batch->study, &entries[i].person, entries[i].total.lowest,

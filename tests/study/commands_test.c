@@ -270,6 +270,18 @@ START_TEST(a_run_killed_in_preflight_was_cancelled)
 }
 END_TEST
 
+START_TEST(a_large_import_keeps_every_answer)
+{
+	run_ok("spiderlab init s && spiderlab screen V7 --study s --total 20");
+	run_ok("(echo id,$(seq -s, -f fsq_%g 18); seq -f V%g," ALL_ONES " 60) > a.csv");
+	run_ok("spiderlab screen --import a.csv --study s --replace");
+	/* Without --replace, this passes only if each file holds these very answers. */
+	assert_contains(run_ok("spiderlab screen --import a.csv --study s"),
+			"V60 is eligible: FSQ total 18");
+	ck_assert_str_eq(run_ok("find s/screening -perm /077"), "");
+}
+END_TEST
+
 START_TEST(withdrawal_asks_first_and_leaves_no_trace)
 {
 	make_study();
@@ -322,4 +334,5 @@ TEST_SUITE("study commands", init_makes_a_private_study_and_overwrites_nothing,
 	   an_import_is_all_or_nothing_and_a_sheet_can_grow,
 	   status_counts_people_and_points_out_what_needs_mending, a_blind_study_names_no_order,
 	   a_killed_run_is_found_by_the_next_command, a_run_killed_in_preflight_was_cancelled,
-	   withdrawal_asks_first_and_leaves_no_trace, withdrawal_names_an_export_outside_the_study)
+	   a_large_import_keeps_every_answer, withdrawal_asks_first_and_leaves_no_trace,
+	   withdrawal_names_an_export_outside_the_study)
