@@ -43,7 +43,7 @@ struct figure {
 	int frame;
 };
 
-bool stimulus_is_spider(const struct attributes *attributes)
+static bool stimulus_is_spider(const struct attributes *attributes)
 {
 	if (attributes->count != paper_attributes.count)
 		return false;

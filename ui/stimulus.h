@@ -6,8 +6,6 @@
 
 #include <stdint.h>
 
-/* Whether these are the paper's six attributes. Any others are drawn as bars. */
-bool stimulus_is_spider(const struct attributes *attributes);
 /* Best from 20 by 6 cells up. It moves as `time_ns` runs, twice a second. */
 void stimulus_draw(struct rect area, const struct attributes *attributes, struct spider spider,
 		   int64_t time_ns);

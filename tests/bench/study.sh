@@ -5,30 +5,7 @@ set -euo pipefail
 # Prints the milliseconds from starting the home screen on an 80x24 pty to its key bar, and then
 # from a key to its effect.
 time_home() {
-	python3 - "$1" <<'PYTHON'
-import fcntl, os, pty, struct, subprocess, sys, termios, time
-
-ours, theirs = pty.openpty()
-fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", 24, 80, 0, 0))
-
-def milliseconds_until(text, start):
-    seen = b""
-    while text not in seen:
-        seen += os.read(ours, 65536)
-    return 1000 * (time.perf_counter() - start)
-
-start = time.perf_counter()
-home = subprocess.Popen(["spiderlab", "--study", sys.argv[1]], stdin=theirs, stdout=theirs,
-                        env={**os.environ, "TERM": "xterm"})
-os.close(theirs)
-first = milliseconds_until(b"Quit", start)
-time.sleep(0.05)  # so that the key meets any reading that is under way
-start = time.perf_counter()
-os.write(ours, b"?")
-print(first, milliseconds_until(b"Enrol a new", start))
-home.terminate()
-home.wait()
-PYTHON
+	python3 "$(dirname "$0")/screen.py" Quit '?' 'Enrol a new' spiderlab --study "$1"
 }
 
 time_status() {

@@ -170,7 +170,18 @@ START_TEST(ctrl_c_on_the_home_screen_stops_a_session_that_was_left_running)
 	wait_until(run("spiderlab ctl start --study study").status == 0);
 	answer(tmux, "Pause", "q");
 	answer(tmux, "Leave the session running?", "y");
-	answer(tmux, "practice is in session", "C-c");
+	tmux_wait_for(tmux, "practice is in session");
+	json_t *status = run_json("spiderlab ctl status --json --study study");
+	pid_t engine = (pid_t)json_integer_value(json_object_get(status, "pid"));
+
+	json_decref(status);
+	ck_assert_int_gt(engine, 1);
+	kill(engine, SIGSTOP);
+	tmux_press(tmux, "C-c");
+	assert_contains(tmux_wait_for(tmux, "The stop is not confirmed"), "take the headset");
+	kill(engine, SIGCONT);
+	wait_until(session_is("\"stopped\""));
+	tmux_press(tmux, "Enter C-c");
 	wait_until(session_is("\"stopped\""));
 	answer(tmux, "Resume", "e");
 	answer(tmux, "End the session?", "y");

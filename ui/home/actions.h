@@ -13,7 +13,8 @@ struct home {
 	struct overview overview;
 	struct person person; /* on the selected row; the id is "" if there is none */
 	int selected;
-	bool stop_sent;
+	bool stop_pressed;
+	struct error stop_failure;   /* why the engine did not confirm it, if its status is set */
 	struct error reload_failure; /* "" while what is shown is current */
 };
 

@@ -103,13 +103,12 @@ static void select_row(struct home *home, int row)
 static void stop_exposure(void *context)
 {
 	struct home *home = context;
-	struct error ignored;
-	struct client *client = client_open(home->folder, CLIENT_SCRIPT, &ignored);
+	struct client *client = client_open(home->folder, CLIENT_STOPPER, &home->stop_failure);
 
 	if (client)
-		client_send_stop(client);
+		home->stop_failure = (struct error){ 0 };
 	client_close(client);
-	home->stop_sent = true;
+	home->stop_pressed = true;
 }
 
 void home_close(struct home *home)
@@ -185,14 +184,18 @@ static int await_key(struct home *home, int64_t timeout_ns)
 	const struct guard guard = { home, .stop = stop_exposure };
 
 	terminal_guard(home->terminal, home->overview.roster.engine_running ? &guard : NULL);
-	int key = home->stop_sent ? PRESS_NONE : terminal_wait(home->terminal, timeout_ns, NULL, 0);
+	int key = home->stop_pressed ? PRESS_NONE
+				     : terminal_wait(home->terminal, timeout_ns, NULL, 0);
 
 	if (key == PRESS_INTERRUPT && study_engine_running(home->study))
 		stop_exposure(home);
-	if (!home->stop_sent)
+	if (!home->stop_pressed)
 		return key;
-	home->stop_sent = false;
-	return 'a';
+	home->stop_pressed = false;
+	if (!home->stop_failure.status)
+		return 'a';
+	home_tell(home, "The stop is not confirmed", home->stop_failure.message);
+	return PRESS_NONE;
 }
 
 static void serve(struct home *home)
