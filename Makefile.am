@@ -1,51 +1,247 @@
-AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir) -DPKGDATADIR='"$(pkgdatadir)"' $(DEPS_CFLAGS)
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir) $(DEPS_CFLAGS)
 AM_CFLAGS = -std=c11 -pthread -Wall -Wextra -Wshadow -Wformat=2 -Wmissing-prototypes \
-	-Wstrict-prototypes -Wwrite-strings -Wvla $(WERROR)
+	-Wstrict-prototypes -Wwrite-strings -Wvla -Wno-missing-field-initializers $(WERROR)
 AM_LDFLAGS = -Wl,--as-needed
 ARFLAGS = cr
 
+## The program
+
 bin_PROGRAMS = spiderlab
-noinst_LIBRARIES = libspiderlab.a
-spiderlab_SOURCES =
-spiderlab_LDADD = libspiderlab.a $(DEPS_LIBS) -lm
-libspiderlab_a_SOURCES =
+noinst_LIBRARIES = libui.a libspiderlab.a
+spiderlab_LDADD = libui.a libspiderlab.a $(DEPS_LIBS) -lm
 
-# Each test program is one source file, linked with the library and the test support.
-check_LIBRARIES = libsupport.a
-libsupport_a_SOURCES =
-LDADD = libsupport.a libspiderlab.a $(CHECK_LIBS) $(DEPS_LIBS) -lm
-SUITES =
-REAL_SUITES =
-check_PROGRAMS = $(SUITES) $(REAL_SUITES)
-check_DATA =
+libspiderlab_a_SOURCES = \
+	agents/agent.c agents/agent.h agents/bayes.c agents/belief.c agents/belief.h \
+	agents/kinds.h agents/model.c agents/model.h agents/moves.c agents/moves.h agents/plan.c \
+	agents/plan.h agents/qtable.c agents/qtable.h agents/rl.c agents/simple.c \
+	hw/amplifier.c hw/amplifier.h hw/clock_fit.c hw/clock_fit.h hw/driver.c hw/driver.h \
+	hw/port.c hw/port.h hw/ports.c hw/ports.h hw/probe.c hw/probe.h hw/sensor.c hw/sensor.h \
+	hw/spec.c hw/spec.h \
+	hw/drivers/bitalino.c hw/drivers/bitalino.h hw/drivers/framer.c hw/drivers/framer.h \
+	hw/drivers/shimmer.c hw/drivers/shimmer.h hw/drivers/text.c \
+	hw/emulator/bitalino_device.c hw/emulator/device.c hw/emulator/device.h \
+	hw/emulator/emulator.c hw/emulator/emulator.h hw/emulator/faults.c hw/emulator/faults.h \
+	hw/emulator/outlet.c hw/emulator/outlet.h hw/emulator/shimmer_device.c \
+	hw/vr/checkup.c hw/vr/checkup.h hw/vr/host.c hw/vr/host.h hw/vr/link.c hw/vr/link.h \
+	hw/vr/wire.h \
+	src/analysis/analysis.c src/analysis/analysis.h src/analysis/clusters.c \
+	src/analysis/cohort.c src/analysis/cohort.h src/analysis/dossier.c src/analysis/dossier.h \
+	src/analysis/findings.c src/analysis/findings.h src/analysis/intervals.c \
+	src/analysis/intervals.h src/analysis/kmeans.c src/analysis/kmeans.h \
+	src/analysis/progress.h src/analysis/read_study.c src/analysis/read_tables.c \
+	src/analysis/reduce.c src/analysis/reduce.h src/analysis/reduce_forms.c \
+	src/analysis/replies.c src/analysis/signals.c src/analysis/source.h src/analysis/stats.c \
+	src/analysis/stats.h \
+	src/base/channel.c src/base/channel.h src/base/child.c src/base/child.h src/base/clock.h \
+	src/base/database.c src/base/database.h src/base/dots.h src/base/error.c src/base/error.h \
+	src/base/files.c src/base/files.h src/base/memory.c src/base/memory.h src/base/net.c \
+	src/base/net.h src/base/numbers.h src/base/rng.c src/base/rng.h src/base/settings.c \
+	src/base/settings.h src/base/text.c src/base/text.h \
+	src/eda/analysis.c src/eda/analysis.h src/eda/output.c src/eda/output.h src/eda/plot.c \
+	src/engine/client.c src/engine/client.h src/engine/control.c src/engine/control.h \
+	src/engine/devices.c src/engine/effects.c src/engine/engine.c src/engine/engine.h \
+	src/engine/headless.c src/engine/loop.c src/engine/machine.c src/engine/machine.h \
+	src/engine/server.c src/engine/server.h src/engine/setup.c src/engine/state.h \
+	src/export/bids.c src/export/columns.c src/export/csv.c src/export/draft.c \
+	src/export/draft.h src/export/export.c src/export/export.h src/export/job.h \
+	src/export/output.c src/export/output.h src/export/phenotype.c src/export/phenotype.h \
+	src/export/physio.c src/export/physio.h \
+	src/forms/answer_table.c src/forms/answer_table.h src/forms/answers.c src/forms/answers.h \
+	src/forms/catalogue.c src/forms/columns.c src/forms/columns.h src/forms/forms.c \
+	src/forms/forms.h src/forms/instrument.c src/forms/instrument.h src/forms/qualtrics.c \
+	src/forms/qualtrics.h src/forms/rows.c src/forms/rows.h src/forms/score.c \
+	src/forms/score.h src/forms/simulated.c src/forms/wording.c src/forms/wording.h \
+	src/import/acqknowledge.c src/import/biosppy.c src/import/e4.c src/import/head.c \
+	src/import/head.h src/import/import.c src/import/import.h src/import/layout.c \
+	src/import/layout.h src/import/names.c src/import/names.h src/import/opensignals.c \
+	src/import/plain.c src/import/timeline.c src/import/timeline.h \
+	src/programs/programs.c src/programs/programs.h \
+	src/protocol/order.c src/protocol/phases.c src/protocol/protocol.c src/protocol/protocol.h \
+	src/protocol/schema.c src/protocol/schema.h src/protocol/spider.c src/protocol/spider.h \
+	src/protocol/stimulus.c \
+	src/record/answers_schema.h src/record/fields.c src/record/fields.h src/record/format.c \
+	src/record/format.h src/record/player.c src/record/player.h src/record/recorder.c \
+	src/record/recorder.h src/record/recording.c src/record/recording.h src/record/store.c \
+	src/record/store.h src/record/tables.c \
+	src/report/courses.c src/report/figures.c src/report/layouts.c src/report/layouts.h \
+	src/report/methods.c src/report/page.c src/report/page.h src/report/participants.c \
+	src/report/plot.c src/report/plot.h src/report/report.c src/report/report.h \
+	src/report/session.c src/report/session.h src/report/sheets.c src/report/sheets.h \
+	src/session/display.c src/session/guard.c src/session/preflight.c src/session/records.c \
+	src/session/records.h src/session/requests.c src/session/scale.c src/session/session.c \
+	src/session/session.h src/session/state.h src/session/steps.c src/session/timeline.c \
+	src/session/view.c src/session/view.h \
+	src/signal/artefact.c src/signal/artefact.h src/signal/blocker.c src/signal/blocker.h \
+	src/signal/median.c src/signal/median.h src/signal/rules.c src/signal/rules.h \
+	src/signal/sample.h src/signal/scr.c src/signal/scr.h src/signal/trace.c \
+	src/signal/trace.h src/signal/tracker.c src/signal/tracker.h \
+	src/sim/belief_search.c src/sim/cohort.c src/sim/cohort.h src/sim/command_subject.c \
+	src/sim/hunt.h src/sim/participant.c src/sim/participant.h src/sim/profile_subject.c \
+	src/sim/search.c src/sim/search.h src/sim/searchers.c src/sim/subject.h src/sim/traits.c \
+	src/sim/traits.h src/sim/trial.c src/sim/trial.h \
+	src/study/attempts.c src/study/attempts.h src/study/create.c src/study/digest.c \
+	src/study/digest.h src/study/exports.c src/study/exports.h src/study/ledger.c \
+	src/study/ledger.h src/study/overview.c src/study/overview.h src/study/overview_json.c \
+	src/study/people.c src/study/people.h src/study/quality.c src/study/quality.h \
+	src/study/roster.c src/study/roster.h src/study/screening.c src/study/screening.h \
+	src/study/study.c src/study/study.h src/study/withdraw.c src/study/withdraw.h \
+	src/table/decimal.c src/table/decimal.h src/table/reader.c src/table/reader.h \
+	src/table/splitter.c src/table/splitter.h src/table/writer.c src/table/writer.h
+
+libui_a_SOURCES = \
+	ui/canvas.c ui/canvas.h ui/chart.c ui/chart.h ui/console.c ui/console.h ui/dialog.c \
+	ui/dialog.h ui/draw.c ui/draw.h ui/editor.c ui/editor.h ui/host.c ui/host.h ui/keyboard.c \
+	ui/keyboard.h ui/keys.c ui/keys.h ui/monitor.c ui/monitor.h ui/rect.h ui/stimulus.c \
+	ui/stimulus.h ui/summary.c ui/summary.h ui/terminal.c ui/terminal.h ui/widgets.c \
+	ui/widgets.h \
+	ui/forms/drawing.c ui/forms/filling.c ui/forms/filling.h ui/forms/forms.c ui/forms/forms.h \
+	ui/forms/screening.c ui/forms/screening.h \
+	ui/home/actions.h ui/home/devices.c ui/home/export.c ui/home/home.c ui/home/home.h \
+	ui/home/people.c ui/home/sessions.c ui/home/view.c ui/home/welcome.c \
+	ui/live/alerts.c ui/live/audience.c ui/live/audience.h ui/live/bindings.c \
+	ui/live/bindings.h ui/live/block.c ui/live/controls.c ui/live/controls.h ui/live/cues.c \
+	ui/live/cues.h ui/live/display.c ui/live/display.h ui/live/header.c ui/live/log.c \
+	ui/live/panels.h ui/live/preview.c ui/live/preview.h ui/live/readings.c ui/live/replay.c \
+	ui/live/stages.c ui/live/traces.c
+
+spiderlab_SOURCES = \
+	src/cli/analyze.c src/cli/ask.c src/cli/check.c src/cli/command.c src/cli/command.h \
+	src/cli/commands.h src/cli/ctl.c src/cli/eda.c src/cli/emulate.c src/cli/export.c \
+	src/cli/home.c src/cli/host.c src/cli/hosting.c src/cli/hosting.h src/cli/init.c \
+	src/cli/main.c src/cli/monitor.c src/cli/ports.c src/cli/replay.c src/cli/report.c \
+	src/cli/run.c src/cli/scene.c src/cli/score.c src/cli/screen.c src/cli/simulate.c \
+	src/cli/simulate.h src/cli/simulate_search.c src/cli/simulate_session.c \
+	src/cli/simulate_study.c src/cli/source_options.c src/cli/source_options.h \
+	src/cli/status.c src/cli/status.h src/cli/withdraw.c src/cli/wording.c
+
+# A program of its own, so that no other command pays for loading libwebsockets and OpenSSL.
+if WITH_SCENE
+pkglibexec_PROGRAMS = spiderlab-scene
+spiderlab_scene_SOURCES = \
+	src/cli/command.c src/cli/scene_server.c \
+	src/scene/scene.c src/scene/scene.h src/scene/site.c src/scene/site.h
+spiderlab_scene_CPPFLAGS = $(AM_CPPFLAGS) $(WEBSOCKETS_CFLAGS)
+spiderlab_scene_LDADD = $(spiderlab_LDADD) $(WEBSOCKETS_LIBS)
+endif
+
+# The prefix is compiled into these two.
+src/base/files.$(OBJEXT): AM_CPPFLAGS += -DPKGDATADIR='"$(pkgdatadir)"'
+src/cli/scene.$(OBJEXT): AM_CPPFLAGS += -DPKGLIBEXECDIR='"$(pkglibexecdir)"'
+src/base/files.$(OBJEXT) src/cli/scene.$(OBJEXT): Makefile
+
+## Data and manuals
+
+protocoldir = $(pkgdatadir)/protocols
+dist_protocol_DATA = \
+	protocols/compare.cfg protocols/heights.cfg protocols/paper.cfg protocols/personal.cfg \
+	protocols/verification.cfg
+instrumentdir = $(pkgdatadir)/instruments
+dist_instrument_DATA = \
+	share/instruments/experience.cfg share/instruments/fsq.cfg share/instruments/ipq.cfg \
+	share/instruments/pq.cfg share/instruments/ssq.cfg share/instruments/stai20.cfg \
+	share/instruments/stai6.cfg
+reportdir = $(pkgdatadir)/report
+dist_report_DATA = share/report/report.css
+scenedir = $(pkgdatadir)/scene
+dist_scene_DATA = \
+	share/scene/ambience.js share/scene/anatomy.js share/scene/controls.js \
+	share/scene/craft.js share/scene/display.js share/scene/gait.js share/scene/index.html \
+	share/scene/lake.js share/scene/landscape.js share/scene/link.js share/scene/main.js \
+	share/scene/panel.js share/scene/room.js share/scene/spider.js share/scene/style.css
+unitydir = $(pkgdatadir)/unity
+dist_unity_DATA = share/unity/SpiderHost.cs share/unity/SpiderLink.cs
+exampledir = $(pkgdatadir)/examples
+dist_example_DATA = share/examples/agent.py share/examples/participant.py
+bridgedir = $(pkgdatadir)/bridges
+dist_bridge_SCRIPTS = share/bridges/biopac.py
+completiondir = $(datadir)/bash-completion/completions
+dist_completion_DATA = share/completion/spiderlab
+dist_man_MANS = share/man/spiderlab.1 share/man/spiderlab-protocol.5 share/man/spiderlab-vr.7
+
+# The uninstalled program finds its data in a folder of links beside it.
+all-local:
+	@$(MKDIR_P) data
+	@ln -sfr -t data $(srcdir)/share/* $(srcdir)/protocols
+
+clean-local:
+	rm -rf data fuzz
+
+EXTRA_DIST = \
+	bootstrap docs \
+	tests/fixtures tests/fuzz \
+	tests/study/releases tests/study/make-release.sh \
+	tests/bench/analysis.sh tests/bench/commands.sh tests/bench/console.sh tests/bench/eda.sh \
+	tests/bench/score.sh tests/bench/screen.py tests/bench/sensors.sh tests/bench/session.sh \
+	tests/bench/simulate.sh tests/bench/study.sh tests/bench/timing.sh \
+	tests/faults/faultshim.c \
+	tests/hw/acqknowledge.py tests/hw/ptyshim.c \
+	tests/vr/Player.cs tests/vr/headset.js tests/vr/spider.js
+
+## Tests. Each program is the source file of its name, linked with the libraries and the support.
+
+SUITES = \
+	tests/agents/agents_test tests/agents/bayes_test tests/agents/contract_test \
+	tests/analysis/analyze_test tests/analysis/stats_test \
+	tests/base/text_test \
+	tests/eda/eda_test \
+	tests/engine/end_to_end_test tests/engine/headless_test tests/engine/link_test \
+	tests/export/export_test \
+	tests/faults/crash_test tests/faults/host_test tests/faults/machine_test \
+	tests/faults/sensor_test tests/faults/ssh_test \
+	tests/forms/score_test tests/forms/session_test \
+	tests/hw/clock_fit_test tests/hw/commands_test tests/hw/drivers_test tests/hw/sensor_test \
+	tests/import/import_test \
+	tests/protocol/manual_test tests/protocol/protocol_test \
+	tests/record/recording_test \
+	tests/report/report_test \
+	tests/session/guard_test tests/session/safety_test tests/session/timeline_test \
+	tests/signal/tracker_test \
+	tests/sim/participant_test tests/sim/search_test tests/sim/session_test \
+	tests/sim/study_test \
+	tests/study/commands_test tests/study/home_test tests/study/ledger_test \
+	tests/study/quality_test tests/study/release_test \
+	tests/table/table_test \
+	tests/ui/live_test tests/ui/operator_test tests/ui/terminal_test tests/ui/toolkit_test \
+	tests/vr/checkup_test tests/vr/host_test
+if WITH_SCENE
+SUITES += tests/vr/scene_test
+endif
+
+REAL_SUITES = tests/analysis/published_real tests/eda/eda_real tests/engine/recording_real
+BENCHMARKS = tests/bench/console tests/bench/timing
+
 TESTS = $(SUITES)
-EXTRA_DIST = bootstrap README.md docs
-CLEANFILES =
+check_PROGRAMS = $(SUITES) $(REAL_SUITES) $(BENCHMARKS)
+check_LIBRARIES = libsupport.a
+check_DATA = tests/faultshim.so tests/ptyshim.so tests/vr/Player.exe
+CLEANFILES = $(check_DATA)
+LDADD = libsupport.a $(spiderlab_LDADD) $(CHECK_LIBS)
 
-include mk/core.mk
-include mk/agents.mk
-include mk/analysis.mk
-include mk/console.mk
-include mk/forms.mk
-include mk/scene.mk
-include mk/sensors.mk
-include mk/signal.mk
-include mk/study.mk
+libsupport_a_SOURCES = \
+	tests/analysis/made.c tests/analysis/made.h \
+	tests/support/agents.c tests/support/agents.h tests/support/fake_host.c \
+	tests/support/fake_host.h tests/support/forms.c tests/support/forms.h tests/support/lab.c \
+	tests/support/lab.h tests/support/process.c tests/support/process.h tests/support/rig.c \
+	tests/support/rig.h tests/support/suite.c tests/support/suite.h tests/support/tmux.c \
+	tests/support/tmux.h \
+	tests/ui/screen.c tests/ui/screen.h \
+	tests/vr/browser.c tests/vr/browser.h tests/vr/caller.c tests/vr/caller.h
+
+tests/support/suite.$(OBJEXT): AM_CPPFLAGS += -DBUILD_FOLDER='"$(abs_builddir)"' \
+	-DSOURCE_FOLDER='"$(abs_srcdir)"'
+
+tests/faultshim.so: tests/faults/faultshim.c
+tests/ptyshim.so: tests/hw/ptyshim.c
+tests/faultshim.so tests/ptyshim.so:
+	$(AM_V_CCLD)$(MKDIR_P) $(@D) && $(CC) -D_GNU_SOURCE $(AM_CFLAGS) -shared -fPIC -o $@ $^
+
+tests/vr/Player.exe: tests/vr/Player.cs share/unity/SpiderLink.cs
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && \
+		mcs -warnaserror -r:System.Runtime.Serialization -r:System.Xml.Linq -out:$@ $^
 
 # Software rendering takes every core, so the browser's test waits until the rest are done.
 LAST_LOG = tests/vr/scene_test.log
 $(LAST_LOG): $(filter-out $(LAST_LOG),$(TESTS:=.log))
-
-# The uninstalled program finds its data files in a folder of links beside it.
-all-local:
-	@$(MKDIR_P) data
-	@ln -sfr -t data $(wildcard $(srcdir)/share/*) $(srcdir)/protocols
-
-clean-local:
-	rm -rf data
-
-# The prefix is compiled in here.
-src/base/files.$(OBJEXT): Makefile
 
 check-real: all $(REAL_SUITES)
 	@if test -d "$(DATA)"; then \
