@@ -1,5 +1,4 @@
-/* Policies that choose the next spider. They do no I/O, and the session checks what they ask for.
- */
+/* Policies that choose the next spider. They do no I/O, and the session checks their choice. */
 #pragma once
 
 #include "src/base/rng.h"

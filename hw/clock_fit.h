@@ -38,6 +38,5 @@ struct placement {
 void clock_fit_init(struct clock_fit *fit, double rate_hz);
 /* The count has been broken off, as by a reconnection. */
 void clock_fit_restart(struct clock_fit *fit);
-/* The device has ticked `ticks` more times, and the last of them arrived by `now_ns`, which rises.
- */
+/* The device has ticked `ticks` more times, the last arriving by `now_ns`, which rises. */
 struct placement clock_fit_place(struct clock_fit *fit, int64_t ticks, int64_t now_ns);

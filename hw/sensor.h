@@ -10,11 +10,10 @@
 
 enum sensor_notice {
 	SENSOR_CONNECTED, /* samples have begun to come; the detail says by which route */
-	SENSOR_LOST, /* gone or silent, and being retried; the detail gives the cause and the mend
-		      */
-	SENSOR_GAP,  /* samples were lost */
-	SENSOR_GARBAGE, /* bytes that are not the format; told at most once a second */
-	SENSOR_ENDED,	/* the end of a file, or why no more of it can be read */
+	SENSOR_LOST,	  /* gone or silent, and being retried; the detail has the mend */
+	SENSOR_GAP,	  /* samples were lost */
+	SENSOR_GARBAGE,	  /* bytes that are not the format; told at most once a second */
+	SENSOR_ENDED,	  /* the end of a file, or why no more of it can be read */
 };
 
 struct sensor_sink {

@@ -1,5 +1,4 @@
-/* The host's end of the VR link, with every fail-safe rule. A display only draws what it is told.
- */
+/* The host's end of the VR link, with every fail-safe rule. A display only draws. */
 #pragma once
 
 #include "hw/vr/wire.h"

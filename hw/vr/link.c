@@ -38,8 +38,8 @@ struct link {
 	char trouble[DETAIL_SIZE];
 
 	int sent_seq, shown_seq;
-	int overdue_seq,
-		stop_seq; /* the last show told as overdue, and the last to answer a stop */
+	int overdue_seq; /* the last show told as overdue */
+	int stop_seq;	 /* the last that answered a stop */
 	int64_t sent_ns[TIMED_SHOWS];
 	int slider;
 	int64_t slider_ns;
@@ -136,9 +136,9 @@ void link_show(struct link *link, const struct show *show)
 	else if (show->suds)
 		json_object_set_new(message, "suds", json_true());
 	send_message(link, message);
+	/* Any shows between were made while the host was away. */
 	if (link->shown_seq == link->sent_seq)
-		link->shown_seq =
-			show->seq - 1; /* those between were made while the host was away */
+		link->shown_seq = show->seq - 1;
 	link->sent_seq = show->seq;
 	/* Far behind, a show keeps the time of an earlier one, which errs on the safe side. */
 	if (show->seq - link->shown_seq <= TIMED_SHOWS)

@@ -125,7 +125,7 @@ const struct sighting *member_peak(const struct member *member)
 	return peak;
 }
 
-void member_clear(struct member *member)
+static void member_clear(struct member *member)
 {
 	for (int trace = 0; trace < TRACE_COUNT; trace++) {
 		for (size_t i = 0; i < member->segments.count; i++)

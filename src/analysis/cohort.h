@@ -176,7 +176,6 @@ const char *cohort_word(struct cohort *cohort, const char *text);
 /* False if there are too many. */
 bool cohort_add_condition(struct cohort *cohort, const char *name);
 struct segment *member_open_segment(struct member *member, struct cell cell);
-void member_clear(struct member *member);
 /* Fills the trace's figures if it has at least `needed` values. */
 void segment_measure(struct segment *segment, enum trace_id trace, double needed);
 void series_put(struct series *series, size_t index, double value);

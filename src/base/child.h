@@ -1,5 +1,4 @@
-/* A lab's own program, run by the shell, that speaks JSON lines on its standard input and output.
- */
+/* A program, run by the shell, that speaks JSON lines on its standard input and output. */
 #pragma once
 
 #include "src/base/channel.h"

@@ -9,8 +9,7 @@
 
 #define BUSY_TIMEOUT_MS 10000
 
-/* "disk I/O error" names no mend. SQLite keeps the cause, but not for a commit, where errno has it.
- */
+/* "disk I/O error" names no mend. SQLite keeps the cause, except that of a commit. */
 bool database_fail(sqlite3 *db, struct error *err)
 {
 	int cause = sqlite3_system_errno(db) ? sqlite3_system_errno(db) : errno;

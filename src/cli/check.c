@@ -96,8 +96,7 @@ static json_t *describe(const struct protocol *protocol)
 			 list_orders(protocol));
 }
 
-/* A lab's own instruments lie in the study, which is where the protocol is unless told otherwise.
- */
+/* A lab's own instruments lie in its study, as the protocol usually does. */
 static bool run_check(const struct arguments *args, struct error *err)
 {
 	struct protocol *protocol = protocol_load(args->operands[0], err);

@@ -1,5 +1,4 @@
-/* One exported recording, analysed. Only its blocks are kept, so memory does not follow its rate.
- */
+/* One exported recording, analysed. Only blocks are kept, so memory does not follow the rate. */
 #pragma once
 
 #include "src/import/import.h"

@@ -9,8 +9,7 @@
 
 enum client_role {
 	CLIENT_SCRIPT,	/* gets only the status */
-	CLIENT_STOPPER, /* a script whose first word is a stop, which even a stalled engine will
-			   find */
+	CLIENT_STOPPER, /* a script that begins with a stop, in case the engine is stalled */
 	CLIENT_CONSOLE, /* gets the whole history, then the status ten times a second */
 };
 

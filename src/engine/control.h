@@ -12,8 +12,7 @@
 /* Room for the largest protocol file, with every byte escaped. */
 #define CONTROL_LINE_LIMIT (8 * SETTINGS_SIZE_LIMIT)
 
-/* These return a descriptor, or -1 with errno set. Listening replaces a socket that a crash left.
- */
+/* These return a descriptor, or -1 with errno set. Listening replaces a stale socket. */
 int control_open_folder(const char *study_folder);
 int control_listen(int folder);
 int control_connect(const char *study_folder);

@@ -53,8 +53,7 @@ bool engine_run_headless(const struct engine_options *options, struct error *err
 	return ending.status == EXIT_DONE;
 }
 
-/* Leaves the terminal, and closes all that it inherited but `verdict`, whose new number it returns.
- */
+/* Leaves the terminal and closes all but `verdict`, whose new number it returns. */
 static int detach(int verdict)
 {
 	int nowhere = open("/dev/null", O_RDWR);

@@ -241,8 +241,7 @@ static void save(struct engine *engine)
 	engine_tell(engine, INPUT_DISK, good, health->disk.detail);
 }
 
-/* Before it goes the engine lets the host confirm the last relax, and the disk take the last data.
- */
+/* First the host may confirm the last relax, and the disk take the last data. */
 static bool may_leave(struct engine *engine)
 {
 	bool unconfirmed = engine->host_up && engine->status->confirmation == CONFIRMATION_AWAITED;

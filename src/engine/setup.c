@@ -199,8 +199,7 @@ struct engine *engine_open(const struct engine_options *options, bool headless, 
 	return engine;
 }
 
-/* The last status goes out when all is closed, so that whoever hears "done" finds the study free.
- */
+/* The last status goes out last, so that whoever hears "done" finds the study free. */
 bool engine_close(struct engine *engine, struct error *err)
 {
 	enum outcome outcome = engine->session ? engine->status->outcome : OUTCOME_CANCELLED;

@@ -6,8 +6,8 @@
 #define VALUE_LIMIT 9999
 #define UNSET (VALUE_LIMIT + 1)
 
-const char *const question_type_names[QUESTION_TYPE_COUNT] = { "rating", "choice", "ticks", "text",
-							       "block" };
+static const char *const question_type_names[QUESTION_TYPE_COUNT] = { "rating", "choice", "ticks",
+								      "text", "block" };
 
 /* Each is what one group of the file gives: the result, and what is still to be resolved. */
 struct item_entry {

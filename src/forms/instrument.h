@@ -16,7 +16,6 @@ enum question_type {
 	QUESTION_BLOCK, /* which block: its number from 1, or 0 for no difference */
 	QUESTION_TYPE_COUNT,
 };
-extern const char *const question_type_names[QUESTION_TYPE_COUNT];
 
 /* Labels: none, the two ends, the ends and the middle, or one for each value. */
 struct anchors {

@@ -10,7 +10,8 @@ const char *const protocol_agent_names[] = {
 
 static const struct form_list paper_forms = { 4, { "experience", "ssq", "pq", "fsq" } };
 
-const config_setting_t *draft_find(const struct draft *draft, const char *path)
+/* For the line of an error; NULL if the setting was left out. */
+static const config_setting_t *draft_find(const struct draft *draft, const char *path)
 {
 	return config_lookup(&draft->protocol.file->config, path);
 }
@@ -129,8 +130,7 @@ static bool check_agreement(struct draft *draft, struct error *err)
 	if (protocol->signal.min_us >= protocol->signal.max_us)
 		return settings_reject(protocol->file, draft_find(draft, "signal"), err,
 				       "no value would be valid; make max_us more than min_us");
-	/* Otherwise a frightened person's signal would turn invalid before it could stop anything.
-	 */
+	/* Otherwise a frightened person's signal would turn invalid short of the stop. */
 	if (protocol->scale.ceiling_us > protocol->signal.max_us)
 		return settings_reject(
 			protocol->file, draft_find(draft, "scale"), err,

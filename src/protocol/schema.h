@@ -33,5 +33,3 @@ bool draft_read_stimulus(struct draft *draft, struct error *err);
 bool draft_read_phases(struct draft *draft, struct error *err);
 bool draft_read_forms(const struct draft *draft, const config_setting_t *list,
 		      struct form_list *forms, struct error *err);
-/* The top-level setting at `path`, for the line of an error; NULL if it was left out. */
-const config_setting_t *draft_find(const struct draft *draft, const char *path);

@@ -129,7 +129,7 @@ void timeline_run(struct session *s);
 void timeline_tick(struct session *s);
 /* Takes the floor or the ceiling that the phase gave, and leaves it unless that is unusable. */
 void timeline_end_phase(struct session *s);
-void timeline_leave(struct session *s);
+
 void timeline_leave_forms(struct session *s);
 void timeline_rebaseline(struct session *s);
 void timeline_finish(struct session *s);

@@ -144,7 +144,7 @@ static void return_from_baseline(struct session *s)
 		    "The new baseline is over. Resume, repeat the block, or end.");
 }
 
-void timeline_leave(struct session *s)
+static void leave_phase(struct session *s)
 {
 	if (s->status.rebaselining) {
 		return_from_baseline(s);
@@ -173,7 +173,7 @@ void timeline_end_phase(struct session *s)
 	step_break(s);
 	s->status.phase_elapsed_ns = current_phase(s)->duration_ns;
 	if (scale_end_phase(s, &why) || !exposure_follows(s) || is_halted(s))
-		timeline_leave(s);
+		leave_phase(s);
 	else
 		guard_pause(s, CAUSE_BASELINE, why.message);
 }

@@ -77,8 +77,7 @@ static struct spider step_toward(const struct hunt *hunt, const struct belief *b
 
 void search_by_belief(struct hunt *hunt)
 {
-	/* The benchmark scales each subject so that the worst spider gives exactly the top level.
-	 */
+	/* The benchmark scales each subject so that the worst spider gives the top level. */
 	struct belief belief = belief_of_population(hunt->attributes, MAX_LEVEL, 10 * MAX_LEVEL, 0);
 	struct spider here = hunt->start;
 

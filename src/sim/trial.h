@@ -8,8 +8,7 @@
 
 /* Of the live level, second by second. A person who is stopped stays at the stop level. */
 struct trial_result {
-	bool exposed; /* false, with NaN below, if the baseline or calibration gave no usable scale
-		       */
+	bool exposed; /* false, with NaN below, if there was no usable scale */
 	bool stopped;
 	double mse_block, mse_settled; /* "settled" is the last SETTLED_S of each target */
 	int changes;		       /* of spider */

@@ -190,8 +190,7 @@ bool attempts_read(struct study *study, struct roster *roster, struct error *err
 		if (attempt->recorded || attempt->outcome != OUTCOME_INTERRUPTED)
 			continue;
 		consult_recording(attempt);
-		/* This only spares the next look, so a study on a read-only disk can still be read.
-		 */
+		/* This only spares the next look, so it may fail on a read-only disk. */
 		if (attempt->recorded && !attempt->running)
 			study_finish_attempt(study, attempt, attempt->outcome, &ignored);
 	}

@@ -19,8 +19,7 @@ extern const char *const column_titles[COLUMN_COUNT];
 /* One person's row. */
 struct standing {
 	const struct person *person;
-	/* The one that is running, or else the deciding real one, or else a dry run; NULL if none.
-	 */
+	/* The running one, else the deciding real one, else a dry run, else NULL. */
 	const struct attempt *attempt;
 	const struct digest *digest;
 	const char *state;	      /* "running", or an outcome's or an eligibility's name */

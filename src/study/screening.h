@@ -1,5 +1,4 @@
-/* Screening by the FSQ. The answers go into the person's own file, and the total into the ledger.
- */
+/* Screening by the FSQ. Answers go into the person's own file, and the total into the ledger. */
 #pragma once
 
 #include "src/forms/answers.h"
@@ -19,8 +18,7 @@ bool screening_key_in_total(struct study *study, const char *id, int total,
 			    struct error *err);
 struct screened {
 	person_array people;
-	char inference[400]; /* how unnamed columns were matched to items, to tell the user; or ""
-			      */
+	char inference[400]; /* how unnamed columns were matched to items, or "" */
 };
 
 /* A fault in any row stores nothing. Rows already stored are passed over, so a sheet can grow. */

@@ -29,7 +29,7 @@ static const struct setting screening_schema[] = {
 	{ 0 },
 };
 
-const struct setting study_schema[] = {
+static const struct setting study_schema[] = {
 	{ "version", SETTING_INTEGER, AT(version), 1, SETTINGS_VERSION, .required = true,
 	  .help = "the version of this file's format, 1" },
 	{ "sensor", SETTING_TEXT, AT(study.sensor), .fallback_text = "",

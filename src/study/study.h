@@ -31,8 +31,6 @@ struct study {
 	sqlite3 *ledger;
 };
 
-extern const struct setting study_schema[];
-
 /* A NULL `protocol_path` takes the paper's protocol. */
 bool study_create(const char *folder, const char *protocol_path, uint64_t seed, struct error *err);
 struct study *study_open(const char *folder, struct error *err);

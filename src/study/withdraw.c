@@ -113,8 +113,7 @@ bool study_withdraw(struct study *study, const char *id, struct withdrawal *with
 	struct person person;
 
 	*withdrawal = (struct withdrawal){ 0 };
-	/* The transaction holds off a session that is starting. The rows go last, for a second try.
-	 */
+	/* The transaction holds off a starting session. The rows go last, for a second try. */
 	bool ok = ledger_begin(study, err) && study_find_person(study, id, &person, err) &&
 		  check_not_running(study, &person, err) && erase_files(study, person.id, err) &&
 		  exports_erase(study, &withdrawal->erased_exports, &withdrawal->elsewhere, err) &&

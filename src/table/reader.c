@@ -167,18 +167,22 @@ static void trial_run(struct trial *trial, struct splitter *splitter, table_head
 		row_free(&trial->rows[i]);
 }
 
+/* A wrong separator can make sound quotes look open, so a fault counts only if all meet one. */
 static bool reject_headless(struct table *table, const char *wanted, struct error *err)
 {
-	int rows = 0;
+	for (const char *separator = table->separators; *separator; separator++) {
+		int rows = 0;
 
-	splitter_stream(table->splitter, table->separators[0]);
-	while (rows <= TABLE_TITLE_LIMIT && splitter_next(table->splitter, 0))
-		rows++;
-	if (!table_ok(table, err))
-		return false;
-	if (!rows)
-		return reject(err, "%s has no rows; is it the right file?", table->path);
-	return reject(err, "%s: found no header row with %s", table->path, wanted);
+		splitter_rewind(table->splitter, *separator);
+		while (rows <= TABLE_TITLE_LIMIT && splitter_next(table->splitter, 0))
+			rows++;
+		if (!table_ok(table, err))
+			continue;
+		if (!rows)
+			return reject(err, "%s has no rows; is it the right file?", table->path);
+		return reject(err, "%s: found no header row with %s", table->path, wanted);
+	}
+	return false;
 }
 
 bool table_find_header(struct table *table, table_header_test *test, const void *context,

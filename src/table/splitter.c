@@ -1,6 +1,7 @@
 #include "src/table/splitter.h"
 
 #include "src/base/memory.h"
+#include "src/base/text.h"
 
 #include <csv.h>
 #include <errno.h>
@@ -8,7 +9,6 @@
 #include <string.h>
 
 #define BUFFER_SIZE (2 * TABLE_ROW_LIMIT)
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 struct splitter {
 	char *path;
@@ -66,7 +66,7 @@ static bool begin(struct splitter *splitter)
 
 	const char *kind = foreign_kind(splitter->at, splitter->end - splitter->at);
 
-	splitter->origin = splitter->at + (strncmp(splitter->at, BYTE_ORDER_MARK, 3) ? 0 : 3);
+	splitter->origin = text_skip_byte_order_mark(splitter->at);
 	return !kind || give_up(splitter, "%s %s", splitter->path, kind);
 }
 

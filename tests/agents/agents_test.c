@@ -143,8 +143,7 @@ START_TEST(plain_rl_repeats_a_rewarded_move_but_not_across_a_stop)
 }
 END_TEST
 
-/* Q(b, 0) = 0.8, so Q(a, 0) = 0.8 (-0.5 + 0.8 * 0.8) = 0.112; a reward of 0.14 is worth the same.
- */
+/* Q(b, 0) = 0.8, so Q(a, 0) = 0.8 (-0.5 + 0.8 * 0.8) = 0.112; a reward of 0.14 gives the same. */
 START_TEST(the_table_learns_at_its_rate_and_discount)
 {
 	const struct rl_settings settings = { .learning_rate = 0.8, .discount = 0.8 };

@@ -26,8 +26,7 @@ static void check_measures(const char *file, const json_t *result, const json_t 
 	assert_near(file, result, "scl_mean_us", highpass_us, 0.02 * highpass_us);
 	assert_near(file, result, "scr_count", count, fmax(2, 0.2 * count));
 	assert_near(file, result, "scr_mean_amplitude_us", size_us, 0.15 * size_us);
-	/* NeuroKit2's own count has a relative threshold, so it compares only on clean lab files.
-	 */
+	/* NeuroKit2's count has a relative threshold, so it compares only on clean files. */
 	if (!strstr(file, "e4_") && !strstr(file, "bitalino"))
 		assert_near(file, result, "scr_count",
 			    at(json_object_get(expected, "neurokit2"), "scr_count"), 3);

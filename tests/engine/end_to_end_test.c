@@ -1,5 +1,4 @@
-/* A real session in real time: a pty amplifier through libserialport, a TCP host and the console.
- */
+/* A real session: a pty amplifier through libserialport, a TCP host and the console. */
 #include "tests/support/forms.h"
 #include "tests/support/lab.h"
 

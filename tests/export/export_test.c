@@ -5,6 +5,7 @@
 #include "tests/analysis/made.h"
 
 #include <signal.h>
+#include <unistd.h>
 #include <zlib.h>
 
 #define EXPORT "spiderlab export --study study --out out"
@@ -144,6 +145,20 @@ START_TEST(nothing_is_overwritten_unasked_and_force_takes_only_an_export)
 	ck_assert(file_exists("study/ledger.sqlite") && file_exists("made.cfg"));
 }
 
+START_TEST(a_read_only_study_can_be_exported)
+{
+	const char *heeding_modes = geteuid() ? "" : "setpriv --bounding-set -dac_override";
+
+	make_sessions();
+	run_ok("chmod -R a-w study");
+	ck_assert_int_ne(run(format("%s touch study/x", heeding_modes)).status, 0);
+	struct result result = run(format("%s " EXPORT, heeding_modes));
+
+	run_ok("chmod -R u+w study");
+	ck_assert_msg(result.status == 0, "%s", result.err);
+	assert_contains(read_file("out/steps.csv"), "P1,1,");
+}
+
 START_TEST(a_failed_export_leaves_the_earlier_one_and_nothing_else)
 {
 	make_sessions();
@@ -257,6 +272,7 @@ START_TEST(bids_has_runs_for_repeats_and_no_free_text)
 TEST_SUITE("export", csv_has_the_fixed_columns_and_every_attempt,
 	   dry_runs_are_flagged_described_and_kept_apart, screening_answers_belong_to_no_attempt,
 	   nothing_is_overwritten_unasked_and_force_takes_only_an_export,
+	   a_read_only_study_can_be_exported,
 	   a_failed_export_leaves_the_earlier_one_and_nothing_else,
 	   bids_signals_line_up_with_the_events_across_a_gap,
 	   bids_gives_the_measured_rate_of_a_device_that_drifts,

@@ -144,8 +144,7 @@ static void mend_all(struct rig *rig)
 		rig_do(rig, INPUT_FORMS_DONE, NULL);
 }
 
-/* A spider that an automatic stop ended is found in the steps, which end when the stop is logged.
- */
+/* The spider that an automatic stop ended is that of the last step. */
 static void bar_automatic_stop(struct rig *rig, size_t events_before)
 {
 	for (size_t i = events_before; i < rig->history.events.count; i++)

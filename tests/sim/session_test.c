@@ -107,8 +107,7 @@ START_TEST(results_follow_from_the_seed_alone)
 }
 END_TEST
 
-/* Logs what it is told. `answer` is shell code, which sees the line and the number of the second.
- */
+/* Logs what it is told. `answer` is shell code, which sees the line and the second's number. */
 static void write_model(const char *answer)
 {
 	write_file("model.sh",

@@ -1,5 +1,4 @@
-/* A live dry run in the study "study": the real program, its console under tmux, and a fake host.
- */
+/* A live dry run in "study": the real program, its console under tmux, and a fake host. */
 #pragma once
 
 #include "tests/support/fake_host.h"

@@ -88,6 +88,8 @@ START_TEST(files_that_are_no_table_name_the_cause)
 	assert_contains(scores_in("a,b\n1,2\n"), "no header row with an id");
 	assert_contains(scores_in("person_id,score\n\"a,1\n\"b\",2\n"),
 			"t.csv:2: a quote is never closed");
+	assert_contains(scores_in("\"a\",\"b\",\"\"\n\"1\",\"2\",\"\"\n"),
+			"no header row with an id");
 	assert_contains(scores_in("PK\3\4"), "save the sheet as CSV");
 	assert_contains(scores_in("\xff\xfep"), "UTF-16");
 	assert_contains(scores_in("person_id,score\na,1\n\"b,2\nc,3\n"),

@@ -20,8 +20,7 @@ static struct trace trace_begin(const struct display *display, int columns)
 	size_t planned = (size_t)clock_seconds(duration_before_ns(protocol, protocol->phase_count));
 	size_t span = history->seconds.count;
 
-	/* Never more than the session will fill, so that a short one is not squeezed into a corner.
-	 */
+	/* No more than the session will fill, so that a short one is not squeezed. */
 	if (seconds_a_column[display->zoom])
 		span = MIN(width * seconds_a_column[display->zoom], MAX(span, planned));
 	span = MAX(span, width);
