@@ -10,7 +10,7 @@ AC_PROG_RANLIB
 
 PKG_CHECK_MODULES([DEPS], [ncursesw libserialport libconfig sqlite3 jansson gsl libmd zlib])
 AC_SEARCH_LIBS([csv_init], [csv], [], [AC_MSG_ERROR([libcsv is missing; install libcsv-dev])])
-PKG_CHECK_MODULES([CHECK], [check], [], [AC_MSG_WARN([Check is missing: make check needs it])])
+PKG_CHECK_MODULES([CHECK], [check >= 0.13], [], [AC_MSG_WARN([Check is missing: make check needs it])])
 
 AC_ARG_WITH([scene],
 	[AS_HELP_STRING([--without-scene], [leave out the browser VR host and libwebsockets])])

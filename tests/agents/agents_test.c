@@ -13,7 +13,6 @@ START_TEST(the_reward_is_the_studys)
 		ck_assert_double_eq_tol(agent_reward(MAX_LEVEL - level, 3), at_seven[level], 1e-4);
 	}
 }
-END_TEST
 
 static const char *settle(struct driver *driver, double level, int target)
 {
@@ -35,7 +34,6 @@ START_TEST(rules_comes_to_rest_on_the_tables_spider)
 				 wanted[d + 10]);
 	driver_close(&driver);
 }
-END_TEST
 
 START_TEST(staircase_holds_within_half_a_level)
 {
@@ -47,7 +45,6 @@ START_TEST(staircase_holds_within_half_a_level)
 	ck_assert_str_eq(settle(&driver, 3.51, 3), "000000");
 	driver_close(&driver);
 }
-END_TEST
 
 static void assert_walk(struct driver *driver, double level, int target, const char *expected)
 {
@@ -69,7 +66,6 @@ START_TEST(manual_lowers_before_it_raises)
 	assert_walk(&driver, NAN, 3, "000001 000000 100000 100000");
 	driver_close(&driver);
 }
-END_TEST
 
 START_TEST(fixed_walks_to_its_spider_and_stays)
 {
@@ -78,7 +74,6 @@ START_TEST(fixed_walks_to_its_spider_and_stays)
 	assert_walk(&driver, NAN, 3, "100000 100010 200010 200010");
 	driver_close(&driver);
 }
-END_TEST
 
 START_TEST(calibration_raises_evenly_and_mildest_first)
 {
@@ -89,7 +84,6 @@ START_TEST(calibration_raises_evenly_and_mildest_first)
 		"001000 001001 001101 101101 111101 111111 112111 112112 112212 212212 222212 222212");
 	driver_close(&driver);
 }
-END_TEST
 
 /*
  * Level 0 at target 7 is a reward of -1, so each action that has been tried falls below the zeros.
@@ -103,7 +97,6 @@ START_TEST(rl_rehearses_and_takes_one_step_toward_its_goal)
 	assert_walk(&driver, 0, 7, "100000 200000 210000");
 	driver_close(&driver);
 }
-END_TEST
 
 /* Pushing at the wall earns the full reward for ever, so only exploring finds a new spider. */
 START_TEST(rl_leaves_the_target_only_by_exploring)
@@ -120,7 +113,6 @@ START_TEST(rl_leaves_the_target_only_by_exploring)
 	driver_close(&greedy);
 	driver_close(&usual);
 }
-END_TEST
 
 START_TEST(plain_rl_repeats_a_rewarded_move_but_not_across_a_stop)
 {
@@ -141,7 +133,6 @@ START_TEST(plain_rl_repeats_a_rewarded_move_but_not_across_a_stop)
 	ck_assert_int_eq(repeats[false], 20);
 	ck_assert_int_lt(repeats[true], 10);
 }
-END_TEST
 
 /* Q(b, 0) = 0.8, so Q(a, 0) = 0.8 (-0.5 + 0.8 * 0.8) = 0.112; a reward of 0.14 gives the same. */
 START_TEST(the_table_learns_at_its_rate_and_discount)
@@ -161,7 +152,6 @@ START_TEST(the_table_learns_at_its_rate_and_discount)
 		qtable_free(table);
 	}
 }
-END_TEST
 
 TEST_SUITE("agents", the_reward_is_the_studys, rules_comes_to_rest_on_the_tables_spider,
 	   staircase_holds_within_half_a_level, manual_lowers_before_it_raises,

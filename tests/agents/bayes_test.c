@@ -16,7 +16,6 @@ START_TEST(a_measurement_narrows_the_belief_as_bayes_rule_says)
 	ck_assert_double_eq_tol(belief.mean.of[1], 6, 1e-12);
 	ck_assert_double_eq_tol(belief_project(&belief, &both).variance, 0.8, 1e-12);
 }
-END_TEST
 
 START_TEST(the_positive_part_has_the_moments_of_its_integral)
 {
@@ -35,7 +34,6 @@ START_TEST(the_positive_part_has_the_moments_of_its_integral)
 	ck_assert_double_eq_tol(part.mean, first, 1e-5);
 	ck_assert_double_eq_tol(part.variance, second - first * first, 1e-5);
 }
-END_TEST
 
 /* A person without noise: each step of an attribute adds its weight, after a lag. */
 struct plain {
@@ -87,7 +85,6 @@ START_TEST(it_comes_to_each_target_and_holds)
 	}
 	driver_close(&person.driver);
 }
-END_TEST
 
 START_TEST(it_learns_what_the_person_fears)
 {
@@ -106,7 +103,6 @@ START_TEST(it_learns_what_the_person_fears)
 		driver_close(&person.driver);
 	}
 }
-END_TEST
 
 START_TEST(it_keeps_below_the_stop_even_when_that_is_the_target)
 {
@@ -118,7 +114,6 @@ START_TEST(it_keeps_below_the_stop_even_when_that_is_the_target)
 	ck_assert_double_gt(person.level, 5.5);
 	driver_close(&person.driver);
 }
-END_TEST
 
 START_TEST(it_never_steps_up_near_the_stop)
 {
@@ -133,7 +128,6 @@ START_TEST(it_never_steps_up_near_the_stop)
 	ck_assert(spider_equal(decision.spider, driver.seen.spider));
 	driver_close(&driver);
 }
-END_TEST
 
 START_TEST(it_never_passes_a_spider_that_caused_a_stop)
 {
@@ -150,7 +144,6 @@ START_TEST(it_never_passes_a_spider_that_caused_a_stop)
 	ck_assert_int_ge(person.changes, 9);
 	driver_close(&person.driver);
 }
-END_TEST
 
 TEST_SUITE("bayes", a_measurement_narrows_the_belief_as_bayes_rule_says,
 	   the_positive_part_has_the_moments_of_its_integral, it_comes_to_each_target_and_holds,

@@ -105,7 +105,6 @@ START_TEST(decisions_are_safe_and_follow_from_the_seed)
 {
 	for_every_agent(check_wild_runs);
 }
-END_TEST
 
 static void check_boxed_in(const char *agent, const char *extra)
 {
@@ -126,7 +125,6 @@ START_TEST(an_agent_with_every_way_barred_holds)
 {
 	for_every_agent(check_boxed_in);
 }
-END_TEST
 
 START_TEST(agents_that_draw_differ_between_seeds)
 {
@@ -136,7 +134,6 @@ START_TEST(agents_that_draw_differ_between_seeds)
 		ck_assert(run_wildly(drawing[i], "", 1) != run_wildly(drawing[i], "", 2));
 	ck_assert_ptr_null(agent_find("greedy"));
 }
-END_TEST
 
 TEST_SUITE("agent contract", decisions_are_safe_and_follow_from_the_seed,
 	   an_agent_with_every_way_barred_holds, agents_that_draw_differ_between_seeds)

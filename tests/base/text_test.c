@@ -8,7 +8,6 @@ START_TEST(escape_sequences_do_not_survive)
 
 	ck_assert_str_eq(text_make_printable(text), "a?[2J?b? \xc3\xa9");
 }
-END_TEST
 
 START_TEST(truncation_keeps_characters_whole)
 {
@@ -19,7 +18,6 @@ START_TEST(truncation_keeps_characters_whole)
 	TEXT_SET(text, "a%sb", "\xe2\x82\xac");
 	ck_assert_str_eq(text, "a\xe2\x82\xac");
 }
-END_TEST
 
 START_TEST(overlong_and_surrogate_forms_are_not_utf8)
 {
@@ -29,7 +27,6 @@ START_TEST(overlong_and_surrogate_forms_are_not_utf8)
 	ck_assert(!text_is_utf8("\xf8\x90\x80\x80"));
 	ck_assert(!text_is_utf8("\xe2\x82"));
 }
-END_TEST
 
 START_TEST(numbers_are_whole_finite_and_decimal)
 {
@@ -42,7 +39,6 @@ START_TEST(numbers_are_whole_finite_and_decimal)
 	ck_assert(!text_to_number("0x10", &number));
 	ck_assert(!text_to_number("", &number));
 }
-END_TEST
 
 TEST_SUITE("text", escape_sequences_do_not_survive, truncation_keeps_characters_whole,
 	   overlong_and_surrogate_forms_are_not_utf8, numbers_are_whole_finite_and_decimal)

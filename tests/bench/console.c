@@ -169,6 +169,5 @@ START_TEST(console)
 	while (run("spiderlab ctl end --study study").status == 0)
 		continue;
 }
-END_TEST
 
 TEST_SUITE("console", console)

@@ -157,7 +157,6 @@ START_TEST(stop_key)
 	close_bench(&bench);
 	print_spread("stop key to relax on the socket, disk busy", delays_ns, STOPS);
 }
-END_TEST
 
 /* Lateness counts from the moment before start was asked for, so it errs on the high side. */
 START_TEST(step_commands)
@@ -198,7 +197,6 @@ START_TEST(step_commands)
 	free(late_ns);
 	free(bare_ns);
 }
-END_TEST
 
 START_TEST(footprint)
 {
@@ -217,6 +215,5 @@ START_TEST(footprint)
 	       memory_mib(engine, "Pss") + memory_mib(console, "Pss"));
 	close_bench(&bench);
 }
-END_TEST
 
 TEST_SUITE("timing", footprint, stop_key, step_commands)

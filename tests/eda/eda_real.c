@@ -68,7 +68,6 @@ START_TEST(all_eight_recordings_meet_the_tolerances)
 		check_file(file, expected);
 	json_decref(reference);
 }
-END_TEST
 
 static double valid_percent(const char *file)
 {
@@ -90,7 +89,6 @@ START_TEST(the_mask_spares_clean_recordings_and_finds_lost_contact)
 	/* The live rules flag 15.7 %, and hindsight adds the 5 s before each artefact. */
 	ck_assert_double_eq_tol(valid_percent("e4_dropouts_s22.csv"), 77, 5);
 }
-END_TEST
 
 TEST_SUITE("eda real", all_eight_recordings_meet_the_tolerances,
 	   the_mask_spares_clean_recordings_and_finds_lost_contact)

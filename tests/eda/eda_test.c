@@ -88,7 +88,6 @@ START_TEST(a_constant_signal_has_a_level_and_no_responses)
 	ck_assert_double_nan(figure("scr_mean_amplitude_us"));
 	assert_contains(run_ok(command_for(recipe, "")), "Responses  0 of 0.05");
 }
-END_TEST
 
 START_TEST(a_falling_signal_and_noise_have_no_responses)
 {
@@ -106,7 +105,6 @@ START_TEST(a_falling_signal_and_noise_have_no_responses)
 		ck_assert_int_eq(analyse(recipe, ""), 0);
 	}
 }
-END_TEST
 
 START_TEST(a_drift_is_no_response_and_adds_little_to_one)
 {
@@ -120,7 +118,6 @@ START_TEST(a_drift_is_no_response_and_adds_little_to_one)
 	ck_assert_int_eq(analyse(recipe, ""), 1);
 	ck_assert_double_eq_tol(figure("scr_mean_amplitude_us"), 0.5, 0.04);
 }
-END_TEST
 
 START_TEST(results_do_not_change_with_the_rate)
 {
@@ -136,7 +133,6 @@ START_TEST(results_do_not_change_with_the_rate)
 		ck_assert_double_eq_tol(figure("responses.2.peak_s"), 100 + RISE_S, i ? 0.25 : 0.6);
 	}
 }
-END_TEST
 
 START_TEST(one_artefact_hides_no_response_and_makes_none)
 {
@@ -156,7 +152,6 @@ START_TEST(one_artefact_hides_no_response_and_makes_none)
 			ck_assert_double_eq_tol(figure("valid_percent"), 100 - 13 / 1.2, 0.2);
 	}
 }
-END_TEST
 
 START_TEST(a_response_cut_off_at_either_end_is_left_out)
 {
@@ -171,7 +166,6 @@ START_TEST(a_response_cut_off_at_either_end_is_left_out)
 	ck_assert_double_eq_tol(figure("responses.0.half_recovery_s"), 4.1, 0.25);
 	ck_assert_int_eq(analyse(recipe, "--no-mask"), 1);
 }
-END_TEST
 
 START_TEST(a_response_after_a_long_flat_stretch_is_found)
 {
@@ -182,7 +176,6 @@ START_TEST(a_response_after_a_long_flat_stretch_is_found)
 	ck_assert_int_eq(analyse(recipe, ""), 1);
 	ck_assert_double_eq_tol(figure("invalid_s.stuck"), 15, 0.2);
 }
-END_TEST
 
 START_TEST(one_missing_sample_changes_nothing)
 {
@@ -199,7 +192,6 @@ START_TEST(one_missing_sample_changes_nothing)
 		assert_contains(run(command_for(recipe, "")).err, "without a value (1)");
 	}
 }
-END_TEST
 
 START_TEST(a_very_short_file_still_has_samples_rate_and_mean)
 {
@@ -212,7 +204,6 @@ START_TEST(a_very_short_file_still_has_samples_rate_and_mean)
 	ck_assert_double_nan(figure("scl_mean_us"));
 	assert_contains(run(command_for(recipe, "")).err, "too short");
 }
-END_TEST
 
 START_TEST(the_first_sample_is_at_time_zero)
 {
@@ -221,14 +212,12 @@ START_TEST(the_first_sample_is_at_time_zero)
 		run_ok("spiderlab eda r.csv --rate 1 --csv"),
 		"onset_s,peak_s,rise_s,half_recovery_s,onset_us,amplitude_us\n2,4,2,2,5,1\n");
 }
-END_TEST
 
 START_TEST(the_threshold_is_in_microsiemens)
 {
 	ck_assert_int_eq(analyse(three_responses(100), "--threshold 0.3"), 2);
 	ck_assert_int_eq(analyse(three_responses(100), "--threshold 0.9"), 0);
 }
-END_TEST
 
 START_TEST(the_plot_marks_responses_and_fits_either_locale)
 {
@@ -241,7 +230,6 @@ START_TEST(the_plot_marks_responses_and_fits_either_locale)
 		ck_assert_int_lt((unsigned char)*at, 0x80);
 	assert_contains(run_ok(format("env LC_ALL=C.UTF-8 %s", command)), "⣀");
 }
-END_TEST
 
 START_TEST(bad_input_exits_2_and_wrong_units_are_pointed_out)
 {
@@ -251,7 +239,6 @@ START_TEST(bad_input_exits_2_and_wrong_units_are_pointed_out)
 	write_file("r.csv", "GSR\n512\n513\n514\n513\n512\n");
 	assert_contains(run("spiderlab eda r.csv --rate 1").err, "check --column and --unit");
 }
-END_TEST
 
 TEST_SUITE("eda", a_constant_signal_has_a_level_and_no_responses,
 	   a_falling_signal_and_noise_have_no_responses,

@@ -72,7 +72,6 @@ START_TEST(a_real_session_runs_from_preflight_to_its_summary)
 			       (int)strcspn(query("SELECT conditions FROM identity"), ","),
 			       query("SELECT conditions FROM identity")));
 }
-END_TEST
 
 START_TEST(the_demo_needs_nothing_and_leaves_nothing)
 {
@@ -86,7 +85,6 @@ START_TEST(the_demo_needs_nothing_and_leaves_nothing)
 	tmux_close(demo);
 	wait_until(!*run_ok("ls tmp"));
 }
-END_TEST
 
 TEST_SUITE("end to end", a_real_session_runs_from_preflight_to_its_summary,
 	   the_demo_needs_nothing_and_leaves_nothing)

@@ -40,7 +40,6 @@ START_TEST(the_paper_protocol_runs_whole_on_a_virtual_clock)
 		csv("scores", "SELECT DISTINCT instrument FROM t WHERE scale = 'total' ORDER BY 1"),
 		"fsq\npq\nssq\nstai6\n");
 }
-END_TEST
 
 START_TEST(the_same_seeds_give_the_same_session)
 {
@@ -54,7 +53,6 @@ START_TEST(the_same_seeds_give_the_same_session)
 	ck_assert_int_gt(strlen(steps[0]), 1000);
 	ck_assert_str_eq(steps[0], steps[1]);
 }
-END_TEST
 
 START_TEST(an_early_end_exits_3)
 {
@@ -69,7 +67,6 @@ START_TEST(an_early_end_exits_3)
 	run_fails("spiderlab run P4 --sensor file:flat.csv,rate=10 --vr sim " FAST, 1,
 		  "not ready after 30 s");
 }
-END_TEST
 
 START_TEST(a_stop_exits_3_even_in_preflight_or_the_last_relax)
 {
@@ -91,7 +88,6 @@ START_TEST(a_stop_exits_3_even_in_preflight_or_the_last_relax)
 	lab_insist("stop");
 	ck_assert_int_eq(process_wait(session).status, 3);
 }
-END_TEST
 
 START_TEST(wrong_options_are_refused_before_anything_is_recorded)
 {
@@ -123,7 +119,6 @@ START_TEST(wrong_options_are_refused_before_anything_is_recorded)
 	run_ok("test ! -e study/dry-runs && test ! -e study/sessions");
 	process_kill(amplifier, SIGTERM);
 }
-END_TEST
 
 /* Opening a link dials nothing, so no packet goes to this documentation address. */
 START_TEST(a_host_off_loopback_needs_the_token)
@@ -134,7 +129,6 @@ START_TEST(a_host_off_loopback_needs_the_token)
 		link_open("192.0.2.1:7486", "", NULL, &(struct link_listener){ 0 }, &err));
 	assert_contains(err.message, "needs a token");
 }
-END_TEST
 
 START_TEST(ctl_drives_a_session_in_a_deep_folder)
 {
@@ -160,7 +154,6 @@ START_TEST(ctl_drives_a_session_in_a_deep_folder)
 		"cough\nrepeat phase 2\nskip phase 2\nend\n");
 	run_ok("spiderlab replay P1 --verify --study study");
 }
-END_TEST
 
 START_TEST(ctrl_c_stops_a_headless_run)
 {
@@ -176,7 +169,6 @@ START_TEST(ctrl_c_stops_a_headless_run)
 	lab_wait_for_event("stop", "operator");
 	fake_host_close(host);
 }
-END_TEST
 
 static void run_with_program(const char *script)
 {
@@ -212,7 +204,6 @@ START_TEST(a_labs_program_gets_one_change_a_step_and_must_answer_in_time)
 	lab_wait_for_event("warning", "has ended");
 	ck_assert_str_eq(lab_query(changes), "0\n0\n0\n");
 }
-END_TEST
 
 TEST_SUITE("headless", the_paper_protocol_runs_whole_on_a_virtual_clock,
 	   the_same_seeds_give_the_same_session, an_early_end_exits_3,

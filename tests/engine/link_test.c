@@ -72,7 +72,6 @@ START_TEST(a_repeated_stop_is_one_stop_but_the_next_is_another)
 	ck_assert_int_eq(heard(INPUT_PARTICIPANT_STOP), 2);
 	close_line();
 }
-END_TEST
 
 START_TEST(each_show_is_overdue_on_its_own_time)
 {
@@ -84,7 +83,6 @@ START_TEST(each_show_is_overdue_on_its_own_time)
 	wait_until(heard(INPUT_OVERDUE) == 2);
 	close_line();
 }
-END_TEST
 
 START_TEST(our_own_silence_drops_the_link_even_if_a_show_follows_it)
 {
@@ -100,7 +98,6 @@ START_TEST(our_own_silence_drops_the_link_even_if_a_show_follows_it)
 	ck_assert_int_eq(line.heard[INPUT_HOST_DOWN], 1);
 	close_line();
 }
-END_TEST
 
 TEST_SUITE("link", our_own_silence_drops_the_link_even_if_a_show_follows_it,
 	   a_repeated_stop_is_one_stop_but_the_next_is_another,

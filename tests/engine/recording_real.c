@@ -25,6 +25,5 @@ START_TEST(a_real_recording_drives_a_short_protocol)
 		       NULL),
 		0.02);
 }
-END_TEST
 
 TEST_SUITE("a real recording", a_real_recording_drives_a_short_protocol)

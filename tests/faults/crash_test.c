@@ -102,7 +102,6 @@ START_TEST(a_hundred_kills_leave_whole_recordings)
 			      study, study));
 	}
 }
-END_TEST
 
 static void expect_recovery(struct lab *lab)
 {
@@ -139,7 +138,6 @@ START_TEST(after_kill_9_the_operator_is_told_and_can_go_on)
 	lab_wait_for_words(lab.console, "headset off");
 	expect_recovery(&lab);
 }
-END_TEST
 
 START_TEST(sigterm_sends_relax_and_leaves_an_interrupted_recording)
 {
@@ -150,7 +148,6 @@ START_TEST(sigterm_sends_relax_and_leaves_an_interrupted_recording)
 	lab_wait_for_event("pause", "shutdown");
 	expect_recovery(&lab);
 }
-END_TEST
 
 START_TEST(the_time_of_a_suspended_engine_is_not_taken_for_exposure)
 {
@@ -174,7 +171,6 @@ START_TEST(the_time_of_a_suspended_engine_is_not_taken_for_exposure)
 	lab_close(&lab);
 	ck_assert_str_eq(lab_query("SELECT count(*) FROM events WHERE event = 'disk'"), "0\n");
 }
-END_TEST
 
 START_TEST(a_deleted_socket_comes_back)
 {
@@ -186,7 +182,6 @@ START_TEST(a_deleted_socket_comes_back)
 	wait_until(!fake_host_exposing(lab.host));
 	lab_close(&lab);
 }
-END_TEST
 
 START_TEST(a_killed_console_pauses_the_exposure)
 {
@@ -203,7 +198,6 @@ START_TEST(a_killed_console_pauses_the_exposure)
 	ck_assert(!fake_host_exposing(lab.host));
 	lab_close(&lab);
 }
-END_TEST
 
 TEST_SUITE("crashes", a_hundred_kills_leave_whole_recordings,
 	   after_kill_9_the_operator_is_told_and_can_go_on,

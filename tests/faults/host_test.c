@@ -38,7 +38,6 @@ START_TEST(a_host_that_is_absent_and_then_late_is_picked_up)
 	lab_wait_for_event("host", "no host at");
 	lab_close(&lab);
 }
-END_TEST
 
 START_TEST(a_host_that_crashes_pauses_the_session)
 {
@@ -53,7 +52,6 @@ START_TEST(a_host_that_crashes_pauses_the_session)
 	ck_assert_int_gt(fake_host_show(lab.host, 0).seq, seq);
 	expect_pause_then_recover(&lab, "The VR host was lost");
 }
-END_TEST
 
 START_TEST(a_silent_host_is_sent_relax_and_dropped)
 {
@@ -63,7 +61,6 @@ START_TEST(a_silent_host_is_sent_relax_and_dropped)
 	wait_until(!fake_host_exposing(lab.host));
 	expect_pause_then_recover(&lab, "silent for 2 s");
 }
-END_TEST
 
 START_TEST(a_host_that_never_acknowledges_is_sent_relax_and_dropped)
 {
@@ -73,7 +70,6 @@ START_TEST(a_host_that_never_acknowledges_is_sent_relax_and_dropped)
 	wait_until(!fake_host_exposing(lab.host));
 	expect_pause_then_recover(&lab, "does not acknowledge");
 }
-END_TEST
 
 START_TEST(a_host_that_never_reads_is_dropped)
 {
@@ -82,7 +78,6 @@ START_TEST(a_host_that_never_reads_is_dropped)
 	fake_host_behave(lab.host, HOST_DEAF);
 	expect_pause_then_recover(&lab, "does not acknowledge");
 }
-END_TEST
 
 START_TEST(an_endless_line_drops_the_link)
 {
@@ -92,7 +87,6 @@ START_TEST(an_endless_line_drops_the_link)
 	fake_host_send(lab.host, format("%70000s", "x"));
 	expect_pause_then_recover(&lab, "over 64 KiB");
 }
-END_TEST
 
 START_TEST(the_stop_key_works_through_a_flood)
 {
@@ -111,7 +105,6 @@ START_TEST(the_stop_key_works_through_a_flood)
 	fake_host_behave(lab.host, HOST_SOUND);
 	lab_close(&lab);
 }
-END_TEST
 
 START_TEST(bad_json_is_told_and_survived)
 {
@@ -124,7 +117,6 @@ START_TEST(bad_json_is_told_and_survived)
 	ck_assert(lab_is("state", "running"));
 	lab_close(&lab);
 }
-END_TEST
 
 START_TEST(suds_out_of_range_are_not_ratings)
 {
@@ -139,7 +131,6 @@ START_TEST(suds_out_of_range_are_not_ratings)
 	ck_assert(lab_is("suds", "null") && lab_is("state", "running"));
 	lab_close(&lab);
 }
-END_TEST
 
 START_TEST(a_host_of_the_wrong_kind_fails_preflight_by_name)
 {
@@ -160,7 +151,6 @@ START_TEST(a_host_of_the_wrong_kind_fails_preflight_by_name)
 	lab_expose(&lab);
 	lab_close(&lab);
 }
-END_TEST
 
 START_TEST(the_participants_stop_and_a_held_100_both_stop)
 {
@@ -181,7 +171,6 @@ START_TEST(the_participants_stop_and_a_held_100_both_stop)
 	lab_close(&lab);
 	ck_assert_str_eq(lab_query("SELECT outcome FROM progress"), "stopped_at_limit\n");
 }
-END_TEST
 
 TEST_SUITE("host faults", a_host_that_is_absent_and_then_late_is_picked_up,
 	   a_host_that_crashes_pauses_the_session, a_silent_host_is_sent_relax_and_dropped,

@@ -57,19 +57,16 @@ START_TEST(a_full_disk_pauses_and_loses_nothing)
 {
 	survive("disk-full", "disk is full");
 }
-END_TEST
 
 START_TEST(a_disk_that_turns_read_only_pauses_and_loses_nothing)
 {
 	survive("disk-read-only", "Read-only file system");
 }
-END_TEST
 
 START_TEST(a_stalled_disk_pauses_and_loses_nothing)
 {
 	survive("disk-slow", "too slow");
 }
-END_TEST
 
 /* Here the kernel itself refuses the writes. */
 START_TEST(a_file_size_limit_pauses_and_loses_nothing)
@@ -85,7 +82,6 @@ START_TEST(a_file_size_limit_pauses_and_loses_nothing)
 	ck_assert_int_eq(prlimit(engine, RLIMIT_FSIZE, &former, NULL), 0);
 	expect_recovery(&lab, "File too large");
 }
-END_TEST
 
 START_TEST(a_session_ended_on_a_full_disk_waits_to_save)
 {
@@ -100,7 +96,6 @@ START_TEST(a_session_ended_on_a_full_disk_waits_to_save)
 	ck_assert_str_eq(lab_query("SELECT outcome FROM progress"), "ended_early\n");
 	expect_no_sample_lost();
 }
-END_TEST
 
 START_TEST(a_read_only_disk_is_refused_at_the_start)
 {
@@ -109,7 +104,6 @@ START_TEST(a_read_only_disk_is_refused_at_the_start)
 	run_fails(format("%s spiderlab run P1 --study study --sensor sim --headless", preload()), 1,
 		  "Read-only file system");
 }
-END_TEST
 
 START_TEST(the_wall_clock_jumping_changes_nothing)
 {
@@ -134,7 +128,6 @@ START_TEST(the_wall_clock_jumping_changes_nothing)
 			 "1000000000\n");
 	expect_no_sample_lost();
 }
-END_TEST
 
 START_TEST(a_recording_that_is_moved_away_pauses_and_loses_nothing)
 {
@@ -145,7 +138,6 @@ START_TEST(a_recording_that_is_moved_away_pauses_and_loses_nothing)
 	run_ok("mv elsewhere study/dry-runs");
 	expect_recovery(&lab, "moved or deleted");
 }
-END_TEST
 
 START_TEST(room_made_during_preflight_passes_its_check)
 {
@@ -158,7 +150,6 @@ START_TEST(room_made_during_preflight_passes_its_check)
 	lab_expose(&lab);
 	lab_close(&lab);
 }
-END_TEST
 
 START_TEST(a_deleted_study_ends_the_exposure)
 {
@@ -169,7 +160,6 @@ START_TEST(a_deleted_study_ends_the_exposure)
 	tmux_close(lab.console);
 	fake_host_close(lab.host);
 }
-END_TEST
 
 TEST_SUITE("disk and clock faults", a_full_disk_pauses_and_loses_nothing,
 	   a_disk_that_turns_read_only_pauses_and_loses_nothing,

@@ -52,37 +52,31 @@ START_TEST(unplugged_and_plugged_back)
 {
 	expect_pause("unplug", "no data from the sensor", "sensor", "was unplugged");
 }
-END_TEST
 
 START_TEST(silent)
 {
 	expect_pause("silence", "no data from the sensor", "signal", "silent");
 }
-END_TEST
 
 START_TEST(a_lead_off)
 {
 	expect_pause("lead-off", "an electrode is off", "signal", "lead_off");
 }
-END_TEST
 
 START_TEST(stuck)
 {
 	expect_pause("stuck", "stuck at one value", "signal", "stuck");
 }
-END_TEST
 
 START_TEST(saturated)
 {
 	expect_pause("saturated", "impossible conductance", "signal", "out_of_range");
 }
-END_TEST
 
 START_TEST(garbage)
 {
 	expect_pause("garbage", "The signal is bad", "sensor", "garbage");
 }
-END_TEST
 
 struct tally {
 	int count, uneven;
@@ -125,7 +119,6 @@ START_TEST(half_lines_bursts_and_a_fast_clock_cost_nothing)
 			    0.9 * strtod(lab_query("SELECT min(eda_us) FROM blocks"), NULL));
 	recording_close(recording);
 }
-END_TEST
 
 START_TEST(a_second_session_on_the_study_or_the_port_is_refused_by_name)
 {
@@ -139,7 +132,6 @@ START_TEST(a_second_session_on_the_study_or_the_port_is_refused_by_name)
 	ck_assert(lab_is("state", "running"));
 	finish(&lab);
 }
-END_TEST
 
 TEST_SUITE("sensor faults", unplugged_and_plugged_back, silent, a_lead_off, stuck, saturated,
 	   garbage, half_lines_bursts_and_a_fast_clock_cost_nothing,

@@ -73,13 +73,11 @@ START_TEST(a_killed_ssh_client_pauses_the_exposure)
 {
 	lose_ssh_client(SIGKILL);
 }
-END_TEST
 
 START_TEST(a_frozen_ssh_client_pauses_the_exposure)
 {
 	lose_ssh_client(SIGSTOP);
 }
-END_TEST
 
 /* Installing the server would start it, so only CI does that. */
 int main(void)

@@ -104,7 +104,6 @@ START_TEST(every_known_vector_scores_right)
 		}
 	}
 }
-END_TEST
 
 START_TEST(only_a_prorated_score_is_flagged)
 {
@@ -112,7 +111,6 @@ START_TEST(only_a_prorated_score_is_flagged)
 	ck_assert(!score_of("stai6", NULL, "2 3 2 1 2 4", "total").flagged);
 	ck_assert(!score_of("stai6", NULL, "2 3 - - 2 4", "total").flagged);
 }
-END_TEST
 
 START_TEST(missing_answers_leave_a_range_of_totals)
 {
@@ -122,7 +120,6 @@ START_TEST(missing_answers_leave_a_range_of_totals)
 	ck_assert_double_eq(score.lowest, 48 + 2);
 	ck_assert_double_eq(score.highest, 48 + 14);
 }
-END_TEST
 
 /* The published shortcut: direct items - reversed items + 50. */
 START_TEST(stai20_agrees_with_the_plus_fifty_method)
@@ -143,7 +140,6 @@ START_TEST(stai20_agrees_with_the_plus_fifty_method)
 		ck_assert_double_eq(score_of("stai20", NULL, answers, "total").value, total);
 	}
 }
-END_TEST
 
 static void write_own(const char *body)
 {
@@ -164,7 +160,6 @@ START_TEST(a_lab_adds_an_instrument_without_code)
 	write_file("own.csv", "participant,own_a,own_b\nP1,-3,2 (quite so)\n");
 	assert_contains(run_ok("spiderlab score own own.csv --json"), "\"total\": -5");
 }
-END_TEST
 
 START_TEST(a_faulty_instrument_names_the_line_and_the_mend)
 {
@@ -199,7 +194,6 @@ START_TEST(a_faulty_instrument_names_the_line_and_the_mend)
 		assert_contains(err.message, cases[i][1]);
 	}
 }
-END_TEST
 
 START_TEST(an_unknown_name_or_coding_suggests_the_right_one)
 {
@@ -225,7 +219,6 @@ START_TEST(an_unknown_name_or_coding_suggests_the_right_one)
 		"p.cfg:3: no questionnaire is named \"experiense\"; did you mean \"experience\"?");
 	protocol_free(protocol);
 }
-END_TEST
 
 #define STAI6_HEADER "participant,stai6_1,stai6_2,stai6_3,stai6_4,stai6_5,stai6_6\n"
 
@@ -249,7 +242,6 @@ START_TEST(score_prints_a_table_or_json)
 	ck_assert_str_eq(id, "003");
 	json_decref(list);
 }
-END_TEST
 
 #define SIX_SENTENCES \
 	"Made-up item one,Made-up item two,Made-up item three,Made-up item four,Made-up item five,Made-up item six"
@@ -292,7 +284,6 @@ START_TEST(files_as_people_save_them_score_alike)
 	assert_contains(run("spiderlab score stai6 a.csv").err,
 			"by their numbers; the participant is column 3, and stai6_1 column 4");
 }
-END_TEST
 
 START_TEST(optional_items_and_ids_of_the_ipq_are_understood)
 {
@@ -312,7 +303,6 @@ START_TEST(optional_items_and_ids_of_the_ipq_are_understood)
 		"participant,Q1,Q2,Q3,Q4,Q5,Q6,Q7,Q8,Q9,Q10,Q11,Q12,Q13,Q14\nP01,0,5,4,1,5,3,6,2,4,2,5,1,3,2\n");
 	run_fails("spiderlab score ipq ipq.csv", 2, "ipq_g1 ... ipq_real4");
 }
-END_TEST
 
 START_TEST(a_doubtful_answer_names_its_row_and_column)
 {
@@ -330,7 +320,6 @@ START_TEST(a_doubtful_answer_names_its_row_and_column)
 		ck_assert_str_eq(run("spiderlab score stai6 a.csv --json").out, "");
 	}
 }
-END_TEST
 
 START_TEST(doubtful_columns_are_refused)
 {
@@ -360,7 +349,6 @@ START_TEST(doubtful_columns_are_refused)
 		run_fails("spiderlab score stai6 a.csv", 2, cases[i][1]);
 	}
 }
-END_TEST
 
 TEST_SUITE("score", every_known_vector_scores_right, only_a_prorated_score_is_flagged,
 	   missing_answers_leave_a_range_of_totals, stai20_agrees_with_the_plus_fifty_method,

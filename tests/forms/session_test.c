@@ -138,7 +138,6 @@ START_TEST(a_rules_first_participant_gets_scores_by_condition)
 	ck_assert_int_eq(count_unanswered(), 0);
 	assert_contains(run_ok(ASK), "every form is finished");
 }
-END_TEST
 
 START_TEST(a_participant_sees_no_method_and_cannot_wander_off)
 {
@@ -159,7 +158,6 @@ START_TEST(a_participant_sees_no_method_and_cannot_wander_off)
 	tmux_close(tmux);
 	assert_rows("experience after rules experience_involvement=not_administered");
 }
-END_TEST
 
 START_TEST(a_killed_form_resumes_and_keeps_four_blanks_apart)
 {
@@ -185,7 +183,6 @@ START_TEST(a_killed_form_resumes_and_keeps_four_blanks_apart)
 	tmux_close(tmux);
 	assert_rows("stai6 after rl total=68.00");
 }
-END_TEST
 
 static const char own_form[] =
 	"version = 1; name = \"ssq\"; title = \"Ours\"; questions = (\n"
@@ -234,7 +231,6 @@ START_TEST(every_kind_of_question_works_from_the_keyboard)
 		"ssq after  ssq_pets=0\nssq after  ssq_dear=not_applicable \nssq after  ssq_a=0\n"
 		"ssq after  ssq_age=not_applicable cues\nssq after  ssq_remarks=x '; é蜘蛛");
 }
-END_TEST
 
 START_TEST(a_sitting_outlives_its_instrument_file)
 {
@@ -246,7 +242,6 @@ START_TEST(a_sitting_outlives_its_instrument_file)
 	run_ok("rm -r study/instruments");
 	ck_assert_str_eq(rows_text(), before);
 }
-END_TEST
 
 START_TEST(a_lost_form_that_was_never_begun_hides_no_other)
 {
@@ -258,7 +253,6 @@ START_TEST(a_lost_form_that_was_never_begun_hides_no_other)
 	assert_rows("stai6 after  total=");
 	run_fails(ASK, 2, "instruments/ssq.cfg:");
 }
-END_TEST
 
 START_TEST(a_failed_save_is_shown_and_loses_nothing)
 {
@@ -277,7 +271,6 @@ START_TEST(a_failed_save_is_shown_and_loses_nothing)
 	assert_rows("stai6 after  total=63.33");
 	take_back(tmux);
 }
-END_TEST
 
 START_TEST(paper_entry_takes_late_forms_and_corrections)
 {
@@ -305,7 +298,6 @@ START_TEST(paper_entry_takes_late_forms_and_corrections)
 	tmux_close(tmux);
 	assert_rows("stai6 before  total=66.67 paper");
 }
-END_TEST
 
 START_TEST(the_closing_fsq_takes_the_coding_of_the_study)
 {
@@ -317,7 +309,6 @@ START_TEST(the_closing_fsq_takes_the_coding_of_the_study)
 	take_back(tmux);
 	assert_rows("fsq after  total=48.00");
 }
-END_TEST
 
 START_TEST(three_blocks_are_each_asked_about)
 {
@@ -336,7 +327,6 @@ START_TEST(three_blocks_are_each_asked_about)
 		"experience after  experience_more_pleasant=rules\nexperience after  experience_more_stressful=same\n"
 		"experience after  experience_more_exciting=rl\nexperience after  experience_more_fascinating=fixed");
 }
-END_TEST
 
 START_TEST(with_no_block_seen_only_the_general_questions_remain)
 {
@@ -344,14 +334,12 @@ START_TEST(with_no_block_seen_only_the_general_questions_remain)
 	ck_assert_int_eq(count_unanswered(), 10 + 16 + 24 + 18);
 	tmux_close(hand_over("Tick any"));
 }
-END_TEST
 
 START_TEST(a_session_that_never_started_has_no_closing_forms)
 {
 	forms_record_session(NULL, "rl,rules", 0);
 	ck_assert_int_eq(count_unanswered(), 0);
 }
-END_TEST
 
 static double score_in(const char *rows, const char *row)
 {
@@ -378,7 +366,6 @@ START_TEST(simulated_answers_follow_the_suds_and_the_seed)
 	simulate();
 	ck_assert_str_eq(rows_text(), rows);
 }
-END_TEST
 
 START_TEST(a_damaged_answer_is_refused)
 {
@@ -387,7 +374,6 @@ START_TEST(a_damaged_answer_is_refused)
 	execute("UPDATE answers SET value = 9 WHERE item = '2'");
 	run_fails(ASK, 2, "the answer to item 2 does not fit the form stai6");
 }
-END_TEST
 
 static void assert_stored_as_given(const struct sitting *given, const struct sitting_plan *plan)
 {
@@ -453,7 +439,6 @@ START_TEST(no_keys_reach_the_end_with_a_question_open)
 		sqlite3_close(db);
 	}
 }
-END_TEST
 
 #define WORDING "env SPIDERLAB_WORDING=wording spiderlab wording"
 
@@ -483,7 +468,6 @@ START_TEST(every_template_is_refused_empty_and_taken_filled)
 		run_ok(WORDING " check filled.cfg"),
 		"  stai6_1  Phrase secrète 蜘蛛 1\n      cue: Calm\n      1 = déjà; 2 = déjà; 3 = déjà; 4 = déjà\n      reversed: 1 scores highest\n");
 }
-END_TEST
 
 START_TEST(wording_that_does_not_fit_is_never_installed)
 {
@@ -502,7 +486,6 @@ START_TEST(wording_that_does_not_fit_is_never_installed)
 	}
 	ck_assert(!file_exists("wording"));
 }
-END_TEST
 
 START_TEST(installed_wording_is_shown_and_only_its_hash_is_kept)
 {
@@ -528,7 +511,6 @@ START_TEST(installed_wording_is_shown_and_only_its_hash_is_kept)
 	run_ok(WORDING " remove stai6");
 	assert_contains(run_ok(WORDING), "stai6        none: cues are shown");
 }
-END_TEST
 
 TEST_SUITE("forms", a_rules_first_participant_gets_scores_by_condition,
 	   a_participant_sees_no_method_and_cannot_wander_off,

@@ -91,7 +91,6 @@ START_TEST(a_clock_half_a_percent_off_does_not_drift_in_800_s)
 		ck_assert_int_eq(outcome.gaps, 0);
 	}
 }
-END_TEST
 
 START_TEST(bursts_give_even_times_whether_or_not_the_rate_is_known)
 {
@@ -110,7 +109,6 @@ START_TEST(bursts_give_even_times_whether_or_not_the_rate_is_known)
 			      outcome.worst_bend, outcome.gaps);
 	}
 }
-END_TEST
 
 START_TEST(one_sample_a_second_is_fitted_too)
 {
@@ -119,7 +117,6 @@ START_TEST(one_sample_a_second_is_fitted_too)
 
 	ck_assert(outcome.worst_error_ms < 40 && outcome.worst_bend < 0.02 && !outcome.gaps);
 }
-END_TEST
 
 START_TEST(a_wrong_rate_shows_in_the_times)
 {
@@ -134,7 +131,6 @@ START_TEST(a_wrong_rate_shows_in_the_times)
 			      outcome.worst_bend, outcome.gaps);
 	}
 }
-END_TEST
 
 START_TEST(a_stall_is_no_gap_and_its_backlog_keeps_its_times)
 {
@@ -143,7 +139,6 @@ START_TEST(a_stall_is_no_gap_and_its_backlog_keeps_its_times)
 
 	ck_assert(outcome.worst_error_ms < 10 && outcome.worst_bend < 0.002 && !outcome.gaps);
 }
-END_TEST
 
 START_TEST(a_silence_is_a_gap_and_the_fit_begins_again)
 {
@@ -156,7 +151,6 @@ START_TEST(a_silence_is_a_gap_and_the_fit_begins_again)
 	ck_assert(lengthy.gaps == 1 && lengthy.worst_error_ms < 15);
 	ck_assert(brief.gaps == 1 && brief.last_error_ms < 10);
 }
-END_TEST
 
 START_TEST(times_rise_and_never_lead_whatever_arrives)
 {
@@ -183,7 +177,6 @@ START_TEST(times_rise_and_never_lead_whatever_arrives)
 		ck_assert_msg(in_order, "seed %d", seed);
 	}
 }
-END_TEST
 
 TEST_SUITE("clock fit", a_clock_half_a_percent_off_does_not_drift_in_800_s,
 	   bursts_give_even_times_whether_or_not_the_rate_is_known,

@@ -56,7 +56,6 @@ START_TEST(each_format_is_read_through_libserialport)
 		ck_assert(!file_exists(kinds[i][0]));
 	}
 }
-END_TEST
 
 START_TEST(libserialport_ports_are_locked_and_reopened)
 {
@@ -74,7 +73,6 @@ START_TEST(libserialport_ports_are_locked_and_reopened)
 	process_kill(monitor, SIGKILL);
 	assert_contains(process_kill(emulator, SIGINT).err, "unplug off");
 }
-END_TEST
 
 START_TEST(emulate_takes_faults_from_its_input_and_refuses_bad_ones)
 {
@@ -92,7 +90,6 @@ START_TEST(emulate_takes_faults_from_its_input_and_refuses_bad_ones)
 	run_fails("spiderlab emulate --control notes", 2, "not a FIFO");
 	ck_assert_str_eq(read_file("notes"), "mine");
 }
-END_TEST
 
 START_TEST(monitor_shows_the_trace_and_the_mend)
 {
@@ -111,7 +108,6 @@ START_TEST(monitor_shows_the_trace_and_the_mend)
 	tmux_close(tmux);
 	process_kill(emulator, SIGTERM);
 }
-END_TEST
 
 START_TEST(monitor_serves_scripts)
 {
@@ -127,7 +123,6 @@ START_TEST(monitor_serves_scripts)
 	run_fails("spiderlab monitor", 2, "name a sensor");
 	run_fails("spiderlab monitor sim:panik", 2, "panic");
 }
-END_TEST
 
 START_TEST(ports_lists_this_computer)
 {
@@ -146,7 +141,6 @@ START_TEST(ports_lists_this_computer)
 	free(list.ports.items);
 	json_decref(listed);
 }
-END_TEST
 
 START_TEST(the_biopac_bridge_picks_its_channel)
 {
@@ -168,7 +162,6 @@ START_TEST(the_biopac_bridge_picks_its_channel)
 		process_kill(server, SIGKILL);
 	}
 }
-END_TEST
 
 TEST_SUITE("sensor commands", each_format_is_read_through_libserialport,
 	   libserialport_ports_are_locked_and_reopened,

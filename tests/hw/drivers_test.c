@@ -206,7 +206,6 @@ START_TEST(every_stream_decodes_alike_when_split_at_every_byte)
 		}
 	}
 }
-END_TEST
 
 START_TEST(a_start_in_mid_frame_gives_no_wrong_sample)
 {
@@ -229,7 +228,6 @@ START_TEST(a_start_in_mid_frame_gives_no_wrong_sample)
 		}
 	}
 }
-END_TEST
 
 START_TEST(alignment_returns_after_noise_at_every_byte)
 {
@@ -251,7 +249,6 @@ START_TEST(alignment_returns_after_noise_at_every_byte)
 		}
 	}
 }
-END_TEST
 
 START_TEST(devices_that_count_report_exactly_what_was_lost)
 {
@@ -271,7 +268,6 @@ START_TEST(devices_that_count_report_exactly_what_was_lost)
 		}
 	}
 }
-END_TEST
 
 START_TEST(converters_flag_open_electrodes_and_saturation)
 {
@@ -290,7 +286,6 @@ START_TEST(converters_flag_open_electrodes_and_saturation)
 		pair_free(pair);
 	}
 }
-END_TEST
 
 START_TEST(a_run_of_zeros_is_no_signal)
 {
@@ -305,7 +300,6 @@ START_TEST(a_run_of_zeros_is_no_signal)
 		pair_free(pair);
 	}
 }
-END_TEST
 
 START_TEST(lines_takes_numbers_only)
 {
@@ -323,7 +317,6 @@ START_TEST(lines_takes_numbers_only)
 	ck_assert(pair->out.frames.count == 4 && last_frame(pair)->raw == 8);
 	pair_free(pair);
 }
-END_TEST
 
 START_TEST(grove_vectors)
 {
@@ -353,7 +346,6 @@ START_TEST(grove_vectors)
 		pair_free(pair);
 	}
 }
-END_TEST
 
 START_TEST(bitalino_frame_vectors)
 {
@@ -382,7 +374,6 @@ START_TEST(bitalino_frame_vectors)
 	ck_assert(!bitalino_unpack(from_hex("30 C3 05").at, 1, &frame));
 	ck_assert(bitalino_unpack(from_hex("00 00 00").at, 1, &frame));
 }
-END_TEST
 
 START_TEST(bitalino_conversion_vectors)
 {
@@ -412,7 +403,6 @@ START_TEST(bitalino_conversion_vectors)
 		pair_free(pair);
 	}
 }
-END_TEST
 
 START_TEST(bitalino_handshake)
 {
@@ -434,7 +424,6 @@ START_TEST(bitalino_handshake)
 	pair_free(original);
 	pair_free(told);
 }
-END_TEST
 
 START_TEST(bitalino_emulator_quirks)
 {
@@ -459,7 +448,6 @@ START_TEST(bitalino_emulator_quirks)
 	ck_assert(device.streaming && device.rate_hz == 1);
 	free(device.output.items);
 }
-END_TEST
 
 START_TEST(shimmer_exchange_vector)
 {
@@ -485,7 +473,6 @@ START_TEST(shimmer_exchange_vector)
 	ck_assert_str_eq(ask(device, "07 21 00"), "FF FE");
 	pair_free(pair);
 }
-END_TEST
 
 struct packet_vector {
 	const char *hex;
@@ -538,7 +525,6 @@ START_TEST(shimmer_packet_vectors)
 	check_packets(shake_hands(pair_new("shimmer:port", NULL, SHIMMER_VERSION(0, 5, 3))), old,
 		      COUNT_OF(old));
 }
-END_TEST
 
 START_TEST(shimmer_outlasts_one_bad_stamp)
 {
@@ -551,7 +537,6 @@ START_TEST(shimmer_outlasts_one_bad_stamp)
 	ck_assert_int_eq(total_lost(pair), 1);
 	pair_free(pair);
 }
-END_TEST
 
 START_TEST(shimmer_takes_no_status_for_an_acknowledgement)
 {
@@ -573,7 +558,6 @@ START_TEST(shimmer_takes_no_status_for_an_acknowledgement)
 	ck_assert_double_eq_tol(pair->spec.rate_hz, 99.902, 1e-3);
 	pair_free(pair);
 }
-END_TEST
 
 START_TEST(shimmer_says_why_it_will_not_stream)
 {
@@ -593,7 +577,6 @@ START_TEST(shimmer_says_why_it_will_not_stream)
 	pair_free(logging);
 	pair_free(other);
 }
-END_TEST
 
 START_TEST(shimmer_emulator_holds_its_word_over_a_range_switch)
 {
@@ -606,7 +589,6 @@ START_TEST(shimmer_emulator_holds_its_word_over_a_range_switch)
 	ck_assert_double_eq_tol(last_frame(pair)->eda_us, 24.99, 0.01);
 	pair_free(pair);
 }
-END_TEST
 
 TEST_SUITE("drivers", every_stream_decodes_alike_when_split_at_every_byte,
 	   a_start_in_mid_frame_gives_no_wrong_sample, alignment_returns_after_noise_at_every_byte,

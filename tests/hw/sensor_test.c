@@ -162,7 +162,6 @@ START_TEST(a_path_may_hold_commas_and_colons)
 	assert_ok(sensor_check("tcp:[::1]:7490,rate=50", &err));
 	assert_ok(sensor_check("lines:/not/there", &err));
 }
-END_TEST
 
 START_TEST(a_bad_spec_gets_its_mend)
 {
@@ -186,7 +185,6 @@ START_TEST(a_bad_spec_gets_its_mend)
 	for (size_t i = 0; i < COUNT_OF(cases); i++)
 		assert_refused(cases[i][0], EXIT_BAD_INPUT, cases[i][1]);
 }
-END_TEST
 
 static double seconds_as_signal(void *context, int64_t now_ns)
 {
@@ -206,7 +204,6 @@ START_TEST(sim_samples_its_source_at_its_rate)
 	ck_assert(rig.last.eda_us == 800 && rig.notices[SENSOR_CONNECTED] == 1);
 	rig_close(&rig);
 }
-END_TEST
 
 START_TEST(a_file_plays_at_its_rate_and_ends_once)
 {
@@ -222,7 +219,6 @@ START_TEST(a_file_plays_at_its_rate_and_ends_once)
 	rig_close(&rig);
 	assert_refused("file:a,b.csv,column=right", EXIT_BAD_INPUT, ",rate=");
 }
-END_TEST
 
 START_TEST(every_amplifier_streams_and_survives_an_unplug)
 {
@@ -243,7 +239,6 @@ START_TEST(every_amplifier_streams_and_survives_an_unplug)
 		rig_close(&rig);
 	}
 }
-END_TEST
 
 START_TEST(every_amplifier_shows_each_fault_and_recovers)
 {
@@ -281,7 +276,6 @@ START_TEST(every_amplifier_shows_each_fault_and_recovers)
 		rig_close(&rig);
 	}
 }
-END_TEST
 
 START_TEST(saturation_is_never_a_good_signal)
 {
@@ -295,7 +289,6 @@ START_TEST(saturation_is_never_a_good_signal)
 		rig_close(&rig);
 	}
 }
-END_TEST
 
 START_TEST(lost_frames_are_marked_and_keep_their_room_in_time)
 {
@@ -311,7 +304,6 @@ START_TEST(lost_frames_are_marked_and_keep_their_room_in_time)
 	ck_assert_int_lt(rig.now_ns - rig.last.time_ns, 100 * MILLISECOND_NS);
 	rig_close(&rig);
 }
-END_TEST
 
 START_TEST(bursts_from_a_fast_clock_stay_even_for_800_s)
 {
@@ -327,7 +319,6 @@ START_TEST(bursts_from_a_fast_clock_stay_even_for_800_s)
 	ck_assert(!rig.gaps && rig.now_ns - rig.last.time_ns < 210 * MILLISECOND_NS);
 	rig_close(&rig);
 }
-END_TEST
 
 START_TEST(a_wrong_rate_reaches_the_rate_rule)
 {
@@ -348,7 +339,6 @@ START_TEST(a_wrong_rate_reaches_the_rate_rule)
 		rig_close(&rig);
 	}
 }
-END_TEST
 
 START_TEST(a_fast_clock_leaves_the_device_its_own_pace)
 {
@@ -364,7 +354,6 @@ START_TEST(a_fast_clock_leaves_the_device_its_own_pace)
 	ck_assert_double_eq_tol(clock_seconds(rig.last.time_ns), 210, 0.5);
 	rig_close(&rig);
 }
-END_TEST
 
 START_TEST(a_bitalino_left_streaming_is_taken_over_and_stopped_at_the_end)
 {
@@ -386,7 +375,6 @@ START_TEST(a_bitalino_left_streaming_is_taken_over_and_stopped_at_the_end)
 	}
 	rig_close(&rig);
 }
-END_TEST
 
 START_TEST(a_wrong_baud_rate_is_named)
 {
@@ -402,7 +390,6 @@ START_TEST(a_wrong_baud_rate_is_named)
 		rig_close(&rig);
 	}
 }
-END_TEST
 
 START_TEST(a_backlog_is_not_taken_for_fresh_signal)
 {
@@ -419,7 +406,6 @@ START_TEST(a_backlog_is_not_taken_for_fresh_signal)
 	ck_assert_str_eq(sensor_info(rig.sensor)->route, "stream");
 	rig_close(&rig);
 }
-END_TEST
 
 START_TEST(half_a_line_is_not_joined_across_a_silence)
 {
@@ -434,7 +420,6 @@ START_TEST(half_a_line_is_not_joined_across_a_silence)
 	ck_assert(rig.samples == 2 && rig.last.eda_us == 5.3);
 	rig_close(&rig);
 }
-END_TEST
 
 START_TEST(a_flood_is_bounded_and_named)
 {
@@ -456,7 +441,6 @@ START_TEST(a_flood_is_bounded_and_named)
 	ck_assert(rig.samples == 1 && rig.last.eda_us == 6);
 	rig_close(&rig);
 }
-END_TEST
 
 START_TEST(a_bridge_that_is_late_is_picked_up)
 {
@@ -472,7 +456,6 @@ START_TEST(a_bridge_that_is_late_is_picked_up)
 	assert_signal(&rig, SIGNAL_GOOD);
 	rig_close(&rig);
 }
-END_TEST
 
 START_TEST(a_dead_pty_is_not_confused_with_the_next_terminal)
 {
@@ -488,7 +471,6 @@ START_TEST(a_dead_pty_is_not_confused_with_the_next_terminal)
 	assert_contains(rig.details[SENSOR_LOST], "--link");
 	rig_close(&rig);
 }
-END_TEST
 
 START_TEST(a_port_that_cannot_be_had_gets_its_mend)
 {
@@ -514,7 +496,6 @@ START_TEST(a_port_that_cannot_be_had_gets_its_mend)
 	assert_refused("lines:/dev/null", EXIT_BAD_INPUT, "not a serial port");
 	assert_refused("lines:absent", EXIT_FAILED, "there is no port absent");
 }
-END_TEST
 
 TEST_SUITE("sensor", a_path_may_hold_commas_and_colons, a_bad_spec_gets_its_mend,
 	   sim_samples_its_source_at_its_rate, a_file_plays_at_its_rate_and_ends_once,

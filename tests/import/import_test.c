@@ -79,7 +79,6 @@ START_TEST(opensignals_follows_its_header)
 
 	ASSERT_EACH(cases);
 }
-END_TEST
 
 #define GRAPH(interval) "p1.acq\r\nRecording on: 2025-02-21 11:05:38.634\r\n" interval "\r\n"
 
@@ -109,7 +108,6 @@ START_TEST(acqknowledge_is_read_with_and_without_its_time_column)
 
 	ASSERT_EACH(cases);
 }
-END_TEST
 
 START_TEST(consensys_is_read_with_any_separator_and_from_resistance)
 {
@@ -131,7 +129,6 @@ START_TEST(consensys_is_read_with_any_separator_and_from_resistance)
 
 	ASSERT_EACH(cases);
 }
-END_TEST
 
 START_TEST(e4_and_biosppy_state_their_rate)
 {
@@ -158,7 +155,6 @@ START_TEST(e4_and_biosppy_state_their_rate)
 
 	ASSERT_EACH(cases);
 }
-END_TEST
 
 START_TEST(plain_tables_agree_however_they_were_saved)
 {
@@ -188,7 +184,6 @@ START_TEST(plain_tables_agree_however_they_were_saved)
 		ck_assert_str_eq(imported(files[i], &(struct import_options){ 0 }),
 				 "plain table 4 Hz: 0=5 0.25=2.5 end");
 }
-END_TEST
 
 START_TEST(options_override_the_file)
 {
@@ -205,7 +200,6 @@ START_TEST(options_override_the_file)
 
 	ASSERT_EACH(cases);
 }
-END_TEST
 
 START_TEST(missing_samples_keep_their_place_in_time)
 {
@@ -222,7 +216,6 @@ START_TEST(missing_samples_keep_their_place_in_time)
 
 	ASSERT_EACH(cases);
 }
-END_TEST
 
 START_TEST(doubt_is_a_message_that_names_the_mend)
 {
@@ -266,7 +259,6 @@ START_TEST(doubt_is_a_message_that_names_the_mend)
 	run_ok("sh -c '(echo time,EDA; seq -f %.0f,5 0 5000) > r.txt'");
 	assert_contains(import_file(&(struct import_options){ 0 }), "seconds or milliseconds");
 }
-END_TEST
 
 TEST_SUITE("import", opensignals_follows_its_header,
 	   acqknowledge_is_read_with_and_without_its_time_column,

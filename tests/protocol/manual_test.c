@@ -36,7 +36,6 @@ START_TEST(every_setting_is_there_with_its_default)
 {
 	ck_assert_int_gt(check_settings(words_of("spiderlab-protocol.5"), protocol_schema), 60);
 }
-END_TEST
 
 START_TEST(its_example_is_a_valid_protocol)
 {
@@ -44,7 +43,6 @@ START_TEST(its_example_is_a_valid_protocol)
 		      source_path("share/man/spiderlab-protocol.5")));
 	assert_contains(run_ok("spiderlab check example.cfg"), "target 4 for 300 s");
 }
-END_TEST
 
 START_TEST(every_command_has_help_and_each_option_is_in_the_manual)
 {
@@ -73,7 +71,6 @@ START_TEST(every_command_has_help_and_each_option_is_in_the_manual)
 	}
 	ck_assert_int_gt(count, 20);
 }
-END_TEST
 
 static const char *complete(const char *words, int at)
 {
@@ -90,7 +87,6 @@ START_TEST(bash_completes_commands_requests_and_options)
 	ck_assert_str_eq(complete("simulate se", 2), "search session\n");
 	ck_assert_str_eq(complete("simulate search --ag", 3), "--agents\n");
 }
-END_TEST
 
 TEST_SUITE("manual", every_setting_is_there_with_its_default, its_example_is_a_valid_protocol,
 	   every_command_has_help_and_each_option_is_in_the_manual,

@@ -34,7 +34,6 @@ START_TEST(the_paper_protocol_is_the_papers)
 			 format("%.64s", run_ok(format("sha256sum %s", paper->file->path))));
 	protocol_free(paper);
 }
-END_TEST
 
 START_TEST(what_is_left_out_takes_the_papers_value)
 {
@@ -51,7 +50,6 @@ START_TEST(what_is_left_out_takes_the_papers_value)
 	ck_assert(protocol->phases[0].baseline && protocol->rl.rehearse);
 	protocol_free(protocol);
 }
-END_TEST
 
 START_TEST(the_rules_table_is_the_studys)
 {
@@ -68,7 +66,6 @@ START_TEST(the_rules_table_is_the_studys)
 			wanted[i]);
 	protocol_free(protocol);
 }
-END_TEST
 
 START_TEST(a_file_as_editors_save_it_reads_the_same)
 {
@@ -85,7 +82,6 @@ START_TEST(a_file_as_editors_save_it_reads_the_same)
 		protocol_free(protocol);
 	}
 }
-END_TEST
 
 START_TEST(an_error_names_the_line_and_the_mend)
 {
@@ -145,7 +141,6 @@ START_TEST(an_error_names_the_line_and_the_mend)
 		assert_contains(err.message, cases[i][1]);
 	}
 }
-END_TEST
 
 START_TEST(orders_balance_position_and_succession)
 {
@@ -172,7 +167,6 @@ START_TEST(orders_balance_position_and_succession)
 			}
 	}
 }
-END_TEST
 
 START_TEST(check_prints_the_timeline_or_exits_2)
 {
@@ -188,7 +182,6 @@ START_TEST(check_prints_the_timeline_or_exits_2)
 	run_fails("spiderlab check absent.cfg", 2, "cannot open absent.cfg");
 	run_fails("spiderlab check /dev/zero", 2, "over the limit");
 }
-END_TEST
 
 TEST_SUITE("protocol", the_paper_protocol_is_the_papers, what_is_left_out_takes_the_papers_value,
 	   the_rules_table_is_the_studys, a_file_as_editors_save_it_reads_the_same,

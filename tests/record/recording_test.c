@@ -30,7 +30,6 @@ START_TEST(verify_fails_on_any_difference)
 	expect_after("UPDATE seconds SET suds = 1 WHERE suds > 1", "its suds");
 	expect_after("UPDATE progress SET outcome = 'ended_early'", "the outcome differs");
 }
-END_TEST
 
 START_TEST(a_damaged_or_later_file_is_named_as_such)
 {
@@ -44,7 +43,6 @@ START_TEST(a_damaged_or_later_file_is_named_as_such)
 	run_ok("head -c 20000 whole.sqlite >" LAB_RECORDING);
 	run_fails("spiderlab replay P1 --verify --study study", 1, "malformed");
 }
-END_TEST
 
 START_TEST(seeking_back_gives_the_same_view)
 {
@@ -72,7 +70,6 @@ START_TEST(seeking_back_gives_the_same_view)
 	player_free(player);
 	recording_close(recording);
 }
-END_TEST
 
 struct tally {
 	int count, after_gap;
@@ -132,7 +129,6 @@ START_TEST(a_queue_that_overflows_leaves_a_marked_gap)
 	recording_close(recording);
 	protocol_free(protocol);
 }
-END_TEST
 
 TEST_SUITE("recording", verify_fails_on_any_difference, a_damaged_or_later_file_is_named_as_such,
 	   seeking_back_gives_the_same_view, a_queue_that_overflows_leaves_a_marked_gap)

@@ -41,7 +41,6 @@ START_TEST(level_10_for_5_s_stops_and_blocks_resuming)
 	ck_assert_int_eq(rig->status->state, STATE_QUESTIONNAIRES);
 	rig_free(rig);
 }
-END_TEST
 
 START_TEST(a_leap_past_the_ceiling_stops_as_soon_as_it_is_valid)
 {
@@ -59,7 +58,6 @@ START_TEST(a_leap_past_the_ceiling_stops_as_soon_as_it_is_valid)
 	ck_assert_int_eq(rig->status->cause, CAUSE_LEVEL_LIMIT);
 	rig_free(rig);
 }
-END_TEST
 
 START_TEST(a_leap_out_of_range_is_a_pause_that_warns_of_panic)
 {
@@ -71,7 +69,6 @@ START_TEST(a_leap_out_of_range_is_a_pause_that_warns_of_panic)
 	assert_contains(rig->status->message, "talk to the participant");
 	rig_free(rig);
 }
-END_TEST
 
 static struct spider demanded;
 
@@ -111,7 +108,6 @@ START_TEST(an_agent_gets_one_change_whatever_it_asks)
 	ck_assert(rig_logged(rig, EVENT_AGENT, "more than one change"));
 	rig_free(rig);
 }
-END_TEST
 
 /* Returns 2 s before the end of a step that shows `spider`, with SUDs just put at 100. */
 static struct rig *rated_100_late_in_a_step(struct spider spider)
@@ -134,7 +130,6 @@ START_TEST(the_spider_does_not_step_up_while_a_stop_is_counted)
 	assert_contains(rig_step(rig, 1)->reason, "no step up at the stop value");
 	rig_free(rig);
 }
-END_TEST
 
 START_TEST(the_spider_that_set_off_a_stop_is_barred_though_it_had_gone)
 {
@@ -150,7 +145,6 @@ START_TEST(the_spider_that_set_off_a_stop_is_barred_though_it_had_gone)
 	assert_contains(rig_step(rig, 1)->reason, "caused a stop");
 	rig_free(rig);
 }
-END_TEST
 
 START_TEST(suds_100_must_be_held_and_the_count_crosses_steps)
 {
@@ -177,7 +171,6 @@ START_TEST(suds_100_must_be_held_and_the_count_crosses_steps)
 	ck_assert_int_eq(rig->status->outcome, OUTCOME_AT_LIMIT);
 	rig_free(rig);
 }
-END_TEST
 
 START_TEST(a_signal_bad_for_10_s_pauses_with_the_mend)
 {
@@ -192,7 +185,6 @@ START_TEST(a_signal_bad_for_10_s_pauses_with_the_mend)
 	rig_refuses(rig, INPUT_RESUME, NULL, "an electrode is off");
 	rig_free(rig);
 }
-END_TEST
 
 START_TEST(an_unconfirmed_stop_says_to_take_the_headset_off)
 {
@@ -209,7 +201,6 @@ START_TEST(an_unconfirmed_stop_says_to_take_the_headset_off)
 	ck_assert_int_eq(rig->status->confirmation, CONFIRMED);
 	rig_free(rig);
 }
-END_TEST
 
 START_TEST(an_unwatched_relax_runs_but_no_spider_follows)
 {
@@ -223,7 +214,6 @@ START_TEST(an_unwatched_relax_runs_but_no_spider_follows)
 	ck_assert_int_eq(rig->history.steps.count, 0);
 	rig_free(rig);
 }
-END_TEST
 
 START_TEST(a_real_session_passes_every_check)
 {
@@ -246,7 +236,6 @@ START_TEST(a_real_session_passes_every_check)
 	ck_assert_int_eq(rig->status->suds, NO_SUDS);
 	rig_free(rig);
 }
-END_TEST
 
 START_TEST(an_override_is_logged_and_cannot_replace_a_device)
 {
@@ -261,7 +250,6 @@ START_TEST(an_override_is_logged_and_cannot_replace_a_device)
 			     "eligibility, consent, breath, slider, stop: screened on paper"));
 	rig_free(rig);
 }
-END_TEST
 
 TEST_SUITE("guard", level_10_for_5_s_stops_and_blocks_resuming,
 	   a_leap_past_the_ceiling_stops_as_soon_as_it_is_valid,

@@ -220,6 +220,5 @@ START_TEST(no_sequence_of_events_breaks_a_safety_rule)
 	ck_assert_int_gt(seen.reconnects, 300);
 	ck_assert_int_gt(seen.bad_windows, 1000);
 }
-END_TEST
 
 TEST_SUITE("safety", no_sequence_of_events_breaks_a_safety_rule)

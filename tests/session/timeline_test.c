@@ -51,7 +51,6 @@ START_TEST(the_whole_paper_protocol_keeps_its_times)
 	ck_assert_int_eq(rig->status->state, STATE_DONE);
 	rig_free(rig);
 }
-END_TEST
 
 START_TEST(only_the_last_15_s_of_a_step_count)
 {
@@ -66,7 +65,6 @@ START_TEST(only_the_last_15_s_of_a_step_count)
 	ck_assert_double_eq(rig_step(rig, 1)->valid_share, 1);
 	rig_free(rig);
 }
-END_TEST
 
 START_TEST(a_bad_window_holds_the_spider)
 {
@@ -81,7 +79,6 @@ START_TEST(a_bad_window_holds_the_spider)
 	ck_assert(spider_equal(rig->show.spider, rig_step(rig, 1)->spider));
 	rig_free(rig);
 }
-END_TEST
 
 START_TEST(no_step_up_while_the_signal_is_bad_or_the_port_is_gone)
 {
@@ -102,7 +99,6 @@ START_TEST(no_step_up_while_the_signal_is_bad_or_the_port_is_gone)
 	ck_assert(!spider_equal(rig->show.spider, mildest));
 	rig_free(rig);
 }
-END_TEST
 
 START_TEST(a_pause_returns_the_same_spider_for_a_whole_step)
 {
@@ -125,7 +121,6 @@ START_TEST(a_pause_returns_the_same_spider_for_a_whole_step)
 	ck_assert(rig_logged(rig, EVENT_DEVIATION, "resume"));
 	rig_free(rig);
 }
-END_TEST
 
 START_TEST(repeat_begins_the_block_again)
 {
@@ -142,7 +137,6 @@ START_TEST(repeat_begins_the_block_again)
 	ck_assert_int_eq(rig->status->outcome, OUTCOME_COMPLETE);
 	rig_free(rig);
 }
-END_TEST
 
 START_TEST(the_last_relax_can_be_left_and_a_block_cannot)
 {
@@ -159,7 +153,6 @@ START_TEST(the_last_relax_can_be_left_and_a_block_cannot)
 		rig_free(rig);
 	}
 }
-END_TEST
 
 START_TEST(a_dropout_does_not_become_the_floor)
 {
@@ -176,7 +169,6 @@ START_TEST(a_dropout_does_not_become_the_floor)
 	ck_assert_double_eq(rig->status->floor_us, 5);
 	rig_free(rig);
 }
-END_TEST
 
 START_TEST(a_poor_baseline_keeps_the_spider_away_until_repeated)
 {
@@ -194,7 +186,6 @@ START_TEST(a_poor_baseline_keeps_the_spider_away_until_repeated)
 	ck_assert(rig->show.exposing);
 	rig_free(rig);
 }
-END_TEST
 
 START_TEST(a_floor_near_the_ceiling_needs_a_new_ceiling)
 {
@@ -210,7 +201,6 @@ START_TEST(a_floor_near_the_ceiling_needs_a_new_ceiling)
 	rig_refuses(rig, INPUT_CEILING, "30", "Pause first");
 	rig_free(rig);
 }
-END_TEST
 
 START_TEST(a_new_baseline_returns_to_the_halted_block)
 {
@@ -231,7 +221,6 @@ START_TEST(a_new_baseline_returns_to_the_halted_block)
 	ck_assert_int_eq(rig->status->phase_elapsed_ns, 40 * SECOND_NS);
 	rig_free(rig);
 }
-END_TEST
 
 START_TEST(calibration_ends_at_its_rating_and_sets_the_ceiling)
 {
@@ -248,7 +237,6 @@ START_TEST(calibration_ends_at_its_rating_and_sets_the_ceiling)
 	ck_assert_double_eq_tol(rig->status->ceiling_us, 5 + (7 - 5) * 100 / 50.0, 1e-9);
 	rig_free(rig);
 }
-END_TEST
 
 START_TEST(a_failed_calibration_keeps_a_ceiling_typed_afterwards)
 {
@@ -265,7 +253,6 @@ START_TEST(a_failed_calibration_keeps_a_ceiling_typed_afterwards)
 	ck_assert_double_eq(rig->status->ceiling_us, 12);
 	rig_free(rig);
 }
-END_TEST
 
 START_TEST(after_a_form_the_operator_says_when_to_go_on)
 {
@@ -283,7 +270,6 @@ START_TEST(after_a_form_the_operator_says_when_to_go_on)
 	ck_assert(rig->show.exposing);
 	rig_free(rig);
 }
-END_TEST
 
 START_TEST(a_therapist_changes_one_value_a_step)
 {
@@ -304,7 +290,6 @@ START_TEST(a_therapist_changes_one_value_a_step)
 	ck_assert_int_eq(rig_step(rig, 0)->target, 7);
 	rig_free(rig);
 }
-END_TEST
 
 START_TEST(notes_are_timed_at_their_first_key_and_stay_text)
 {
@@ -324,7 +309,6 @@ START_TEST(notes_are_timed_at_their_first_key_and_stay_text)
 		  rig->history.seconds.items[25].suds_spoken);
 	rig_free(rig);
 }
-END_TEST
 
 TEST_SUITE("timeline", the_whole_paper_protocol_keeps_its_times, only_the_last_15_s_of_a_step_count,
 	   a_bad_window_holds_the_spider, no_step_up_while_the_signal_is_bad_or_the_port_is_gone,

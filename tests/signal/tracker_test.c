@@ -65,7 +65,6 @@ START_TEST(blocks_average_their_tenth_of_a_second_also_before_zero)
 	ck_assert_uint_eq(block.flags, BLOCK_UNCHANGED);
 	ck_assert(!blocker_flush(&blocker, NEVER_NS, &block));
 }
-END_TEST
 
 START_TEST(the_moving_median_agrees_with_a_sort)
 {
@@ -83,7 +82,6 @@ START_TEST(the_moving_median_agrees_with_a_sort)
 	}
 	median_free(median);
 }
-END_TEST
 
 START_TEST(scl_lags_two_seconds_at_any_rate)
 {
@@ -104,7 +102,6 @@ START_TEST(scl_lags_two_seconds_at_any_rate)
 		tracker_free(rig.tracker);
 	}
 }
-END_TEST
 
 START_TEST(a_zero_at_the_start_begins_no_hold_and_is_no_floor)
 {
@@ -117,7 +114,6 @@ START_TEST(a_zero_at_the_start_begins_no_hold_and_is_no_floor)
 		tracker_free(rig.tracker);
 	}
 }
-END_TEST
 
 START_TEST(each_artefact_is_named_and_held_for_five_seconds)
 {
@@ -149,7 +145,6 @@ START_TEST(each_artefact_is_named_and_held_for_five_seconds)
 		tracker_free(rig.tracker);
 	}
 }
-END_TEST
 
 START_TEST(a_loose_lead_that_reads_in_range_never_becomes_calm)
 {
@@ -161,7 +156,6 @@ START_TEST(a_loose_lead_that_reads_in_range_never_becomes_calm)
 	ck_assert_int_eq(feed(&rig, 6, 4).fault, SIGNAL_GOOD);
 	tracker_free(rig.tracker);
 }
-END_TEST
 
 START_TEST(a_slide_into_lead_off_is_caught_about_halfway)
 {
@@ -176,7 +170,6 @@ START_TEST(a_slide_into_lead_off_is_caught_about_halfway)
 		tracker_free(rig.tracker);
 	}
 }
-END_TEST
 
 START_TEST(the_fastest_real_recovery_is_no_slide)
 {
@@ -190,7 +183,6 @@ START_TEST(the_fastest_real_recovery_is_no_slide)
 	}
 	tracker_free(rig.tracker);
 }
-END_TEST
 
 START_TEST(a_signal_that_was_always_low_is_valid)
 {
@@ -199,7 +191,6 @@ START_TEST(a_signal_that_was_always_low_is_valid)
 	ck_assert_int_eq(feed(&rig, 30, 0.3).fault, SIGNAL_GOOD);
 	tracker_free(rig.tracker);
 }
-END_TEST
 
 START_TEST(one_constant_number_warns_at_10_s_and_is_invalid_at_45_s)
 {
@@ -212,7 +203,6 @@ START_TEST(one_constant_number_warns_at_10_s_and_is_invalid_at_45_s)
 	ck_assert_int_eq(feed(&rig, 0.3, 5).fault, SIGNAL_STUCK);
 	tracker_free(rig.tracker);
 }
-END_TEST
 
 START_TEST(after_a_silence_the_median_starts_afresh)
 {
@@ -227,7 +217,6 @@ START_TEST(after_a_silence_the_median_starts_afresh)
 	ck_assert_int_eq(feed(&rig, 3, 7).fault, SIGNAL_GOOD);
 	tracker_free(rig.tracker);
 }
-END_TEST
 
 START_TEST(a_rate_is_wrong_when_a_fifth_off_for_ten_seconds)
 {
@@ -241,7 +230,6 @@ START_TEST(a_rate_is_wrong_when_a_fifth_off_for_ten_seconds)
 	ck_assert_int_eq(feed(&rig, 12, 5).fault, SIGNAL_WRONG_RATE);
 	tracker_free(rig.tracker);
 }
-END_TEST
 
 TEST_SUITE("tracker", blocks_average_their_tenth_of_a_second_also_before_zero,
 	   the_moving_median_agrees_with_a_sort, scl_lags_two_seconds_at_any_rate,

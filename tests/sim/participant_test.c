@@ -42,7 +42,6 @@ START_TEST(the_sampling_rate_changes_nothing)
 	participant_free(slow);
 	participant_free(fast);
 }
-END_TEST
 
 START_TEST(what_was_shown_does_not_change_later_luck)
 {
@@ -57,7 +56,6 @@ START_TEST(what_was_shown_does_not_change_later_luck)
 	participant_free(spared);
 	participant_free(exposed);
 }
-END_TEST
 
 static bool passes_the_rules(const char *profile, uint64_t seed)
 {
@@ -86,7 +84,6 @@ START_TEST(the_signal_passes_the_live_artefact_rules)
 	for (int seed = 0; seed < PEOPLE; seed++)
 		ck_assert_msg(passes_the_rules(profiles[seed % 4], seed), "seed %d", seed);
 }
-END_TEST
 
 struct medians {
 	double baseline_us, rise_us, left_share, suds;
@@ -126,7 +123,6 @@ START_TEST(each_profile_has_its_size_of_response)
 	ck_assert_double_eq_tol(responsive.suds, 84, 5);
 	ck_assert_double_lt(measure("non-responder").rise_us, 0.3);
 }
-END_TEST
 
 START_TEST(fear_rises_with_every_step_in_every_profile)
 {
@@ -150,7 +146,6 @@ START_TEST(fear_rises_with_every_step_in_every_profile)
 		}
 	}
 }
-END_TEST
 
 TEST_SUITE("participant", the_sampling_rate_changes_nothing,
 	   what_was_shown_does_not_change_later_luck, the_signal_passes_the_live_artefact_rules,

@@ -45,7 +45,6 @@ START_TEST(greedy_and_random_land_on_the_published_figures)
 	ck_assert_double_eq_tol(mean_of(list, "shortest_possible"), 4.5, 0.1);
 	json_decref(list);
 }
-END_TEST
 
 START_TEST(bayes_comes_close_to_the_shortest_possible)
 {
@@ -62,7 +61,6 @@ START_TEST(bayes_comes_close_to_the_shortest_possible)
 		json_decref(list);
 	}
 }
-END_TEST
 
 START_TEST(the_table_has_every_agent_whatever_their_company)
 {
@@ -75,7 +73,6 @@ START_TEST(the_table_has_every_agent_whatever_their_company)
 	assert_contains(table, "\n  rl-random ");
 	assert_contains(table, format("%.*s", (int)strcspn(alone, "\n"), alone));
 }
-END_TEST
 
 START_TEST(a_wrong_list_of_agents_is_explained)
 {
@@ -83,7 +80,6 @@ START_TEST(a_wrong_list_of_agents_is_explained)
 	run_fails("spiderlab simulate search --agents bayes,bayes", 2, "bayes twice");
 	run_fails("spiderlab simulate search --agents ,", 2, "--agents is empty");
 }
-END_TEST
 
 TEST_SUITE("simulate search", greedy_and_random_land_on_the_published_figures,
 	   bayes_comes_close_to_the_shortest_possible,

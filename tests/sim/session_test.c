@@ -63,7 +63,6 @@ START_TEST(bayes_beats_the_others_on_responsive_people)
 {
 	assert_bayes_wins("", 0.1);
 }
-END_TEST
 
 START_TEST(bayes_beats_the_others_on_people_unlike_its_prior)
 {
@@ -75,7 +74,6 @@ START_TEST(bayes_beats_the_others_on_people_unlike_its_prior)
 		assert_bayes_wins(format("--participants 120 --profile %s", profiles[i]), 0.25);
 	assert_bayes_wins("--participants 120 --profile focused", 0.4);
 }
-END_TEST
 
 START_TEST(bayes_beats_the_others_on_the_example_model)
 {
@@ -83,7 +81,6 @@ START_TEST(bayes_beats_the_others_on_the_example_model)
 				 source_path("share/examples/participant.py")),
 			  0.25);
 }
-END_TEST
 
 START_TEST(panic_is_stopped_under_every_agent_and_calm_people_are_not)
 {
@@ -94,7 +91,6 @@ START_TEST(panic_is_stopped_under_every_agent_and_calm_people_are_not)
 	ck_assert_double_eq_tol(panic.bayes.settled, (7 * 7 + 3 * 3) / 2.0, 1e-9);
 	ck_assert_double_le(score_of(SIMULATE "--agents rl").stopped_percent, 1);
 }
-END_TEST
 
 START_TEST(results_follow_from_the_seed_alone)
 {
@@ -105,7 +101,6 @@ START_TEST(results_follow_from_the_seed_alone)
 	ck_assert_double_ne(score_of(SIMULATE "--participants 10 --seed 6 --agents bayes").block,
 			    together.block);
 }
-END_TEST
 
 /* Logs what it is told. `answer` is shell code, which sees the line and the second's number. */
 static void write_model(const char *answer)
@@ -135,7 +130,6 @@ START_TEST(a_model_is_told_each_second_and_scored_on_the_live_level)
 	ck_assert_str_eq(run_ok("sed -n 122,401p told | uniq -c | awk '{ printf $1 \" \" }'"),
 			 "20 20 20 20 20 20 160 ");
 }
-END_TEST
 
 START_TEST(a_models_rating_can_stop_the_block)
 {
@@ -145,7 +139,6 @@ START_TEST(a_models_rating_can_stop_the_block)
 	ck_assert_double_eq(score.stopped_percent, 100);
 	ck_assert_double_eq_tol(score.settled, 29, 1e-9);
 }
-END_TEST
 
 START_TEST(a_pause_for_a_bad_signal_is_sat_out)
 {
@@ -155,7 +148,6 @@ START_TEST(a_pause_for_a_bad_signal_is_sat_out)
 	ck_assert_double_eq(score.stopped_percent, 0);
 	ck_assert_double_eq_tol(score.block, (9 + 49) / 2.0, 1e-9);
 }
-END_TEST
 
 START_TEST(a_model_that_misbehaves_gets_a_clear_error)
 {
@@ -178,7 +170,6 @@ START_TEST(a_model_that_misbehaves_gets_a_clear_error)
 		run_fails(ONE_MODEL "'sh model.sh'", 1, cases[i].message);
 	}
 }
-END_TEST
 
 static void write_program_protocol(const char *command)
 {
@@ -202,7 +193,6 @@ START_TEST(a_labs_agent_is_simulated_like_the_others)
 	write_program_protocol("true");
 	run_fails(command, 1, "the lab's program has ended");
 }
-END_TEST
 
 START_TEST(wrong_options_are_explained)
 {
@@ -217,7 +207,6 @@ START_TEST(wrong_options_are_explained)
 	assert_contains(run_ok("spiderlab simulate session --protocol own.cfg --agents rl,bayes"),
 			"in 200 simulated participants");
 }
-END_TEST
 
 TEST_SUITE("simulate session", bayes_beats_the_others_on_responsive_people,
 	   bayes_beats_the_others_on_people_unlike_its_prior,

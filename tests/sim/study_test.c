@@ -71,7 +71,6 @@ START_TEST(a_study_is_made_filled_and_added_to)
 	}
 	ck_assert_int_eq(rl_first, 2);
 }
-END_TEST
 
 START_TEST(a_stop_is_reported_and_the_study_goes_on)
 {
@@ -81,7 +80,6 @@ START_TEST(a_stop_is_reported_and_the_study_goes_on)
 	assert_contains(result.err, "sim02 ended early");
 	assert_contains(result.out, "Added 2 dry runs, 0 complete");
 }
-END_TEST
 
 START_TEST(wrong_options_make_and_change_nothing)
 {
@@ -90,7 +88,6 @@ START_TEST(wrong_options_make_and_change_nothing)
 	run_ok("spiderlab init s");
 	run_fails(SIMULATE "--protocol s/protocol.cfg", 2, "is a study already");
 }
-END_TEST
 
 START_TEST(verification_rates_relax_and_holds_one_spider)
 {
@@ -104,7 +101,6 @@ START_TEST(verification_rates_relax_and_holds_one_spider)
 				       (struct spider){ { 1, 1, 1, 1, 1, 1 } }));
 	history_clear(&history);
 }
-END_TEST
 
 static double typical_error(const char *protocol)
 {
@@ -129,7 +125,6 @@ START_TEST(personal_brings_the_high_target_within_a_typical_persons_reach)
 	ck_assert_double_gt(last_step(&history)[-1].fear[0], 0);
 	history_clear(&history);
 }
-END_TEST
 
 START_TEST(compare_takes_six_people_through_six_orders)
 {
@@ -150,7 +145,6 @@ START_TEST(compare_takes_six_people_through_six_orders)
 		history_clear(&history);
 	}
 }
-END_TEST
 
 START_TEST(heights_works_from_its_file_alone)
 {
@@ -162,7 +156,6 @@ START_TEST(heights_works_from_its_file_alone)
 	ck_assert_int_eq(history.steps.count, 28);
 	history_clear(&history);
 }
-END_TEST
 
 START_TEST(the_example_agent_reaches_the_target)
 {
@@ -182,7 +175,6 @@ START_TEST(the_example_agent_reaches_the_target)
 			      history.events.items[i].detail);
 	history_clear(&history);
 }
-END_TEST
 
 TEST_SUITE("simulate study", a_study_is_made_filled_and_added_to,
 	   a_stop_is_reported_and_the_study_goes_on, wrong_options_make_and_change_nothing,

@@ -53,7 +53,6 @@ START_TEST(init_makes_a_private_study_and_overwrites_nothing)
 	ck_assert_str_eq(run_ok("ls"), "a\nnotes.txt\n");
 	run_fails("spiderlab status", 2, "there is no study");
 }
-END_TEST
 
 START_TEST(the_token_does_not_follow_the_seed)
 {
@@ -65,7 +64,6 @@ START_TEST(the_token_does_not_follow_the_seed)
 	study_close(a);
 	study_close(b);
 }
-END_TEST
 
 START_TEST(a_setting_is_saved_among_the_comments)
 {
@@ -83,7 +81,6 @@ START_TEST(a_setting_is_saved_among_the_comments)
 		"screening = { fsq_coding = \"0-6\"; exclude_from = 24; };\nhost = \"h:1\";\n");
 	study_close(study);
 }
-END_TEST
 
 START_TEST(the_coding_and_the_cut_off_come_together)
 {
@@ -94,7 +91,6 @@ START_TEST(the_coding_and_the_cut_off_come_together)
 		   "version = 1;\nscreening = { fsq_coding = \"1-5\"; exclude_from = 24; };");
 	run_fails("spiderlab status", 2, "study.cfg:2: fsq_coding is \"1-5\"");
 }
-END_TEST
 
 START_TEST(the_cut_off_itself_is_excluded_and_blanks_decide_only_when_they_cannot_matter)
 {
@@ -116,7 +112,6 @@ START_TEST(the_cut_off_itself_is_excluded_and_blanks_decide_only_when_they_canno
 	assert_contains(run_ok("spiderlab screen A"),
 			"A is undecided: screened under another FSQ coding");
 }
-END_TEST
 
 START_TEST(a_bad_or_second_screening_changes_nothing)
 {
@@ -132,7 +127,6 @@ START_TEST(a_bad_or_second_screening_changes_nothing)
 	assert_contains(run_ok("spiderlab screen a --replace --answers " ALL_ONES),
 			"A is eligible");
 }
-END_TEST
 
 static void write_sheet(const char *more_rows)
 {
@@ -164,7 +158,6 @@ START_TEST(an_import_is_all_or_nothing_and_a_sheet_can_grow)
 	run_fails("spiderlab screen --import sheet.csv", 2, "B is screened already");
 	ck_assert_int_eq(count_of("counts", "enrolled"), 3);
 }
-END_TEST
 
 /* A real attempt, with the recording of a dry run of that id. */
 static void pretend_session(const char *id, enum outcome outcome)
@@ -216,7 +209,6 @@ START_TEST(status_counts_people_and_points_out_what_needs_mending)
 	write_file("sessions/C/attempt-1.sqlite", "overwritten");
 	assert_contains(run_ok("spiderlab status"), "C's recording is missing or cannot be read");
 }
-END_TEST
 
 START_TEST(a_blind_study_names_no_order)
 {
@@ -227,7 +219,6 @@ START_TEST(a_blind_study_names_no_order)
 	ck_assert_ptr_null(strstr(run_ok("spiderlab status"), "rules"));
 	ck_assert_ptr_null(strstr(run_ok("spiderlab status --json"), "rules"));
 }
-END_TEST
 
 static bool has_started(const char *path)
 {
@@ -254,7 +245,6 @@ START_TEST(a_killed_run_is_found_by_the_next_command)
 		run_ok("spiderlab status"),
 		"`spiderlab run A --dry-run`, or finish the forms with `spiderlab ask A --dry-run`");
 }
-END_TEST
 
 START_TEST(a_run_killed_in_preflight_was_cancelled)
 {
@@ -268,7 +258,6 @@ START_TEST(a_run_killed_in_preflight_was_cancelled)
 	assert_contains(run_ok("spiderlab status --json"), "\"cancelled\"");
 	ck_assert_ptr_null(strstr(run_ok("spiderlab status"), "interrupted"));
 }
-END_TEST
 
 START_TEST(a_large_import_keeps_every_answer)
 {
@@ -280,7 +269,6 @@ START_TEST(a_large_import_keeps_every_answer)
 			"V60 is eligible: FSQ total 18");
 	ck_assert_str_eq(run_ok("find s/screening -perm /077"), "");
 }
-END_TEST
 
 START_TEST(withdrawal_asks_first_and_leaves_no_trace)
 {
@@ -314,7 +302,6 @@ START_TEST(withdrawal_asks_first_and_leaves_no_trace)
 	ck_assert_int_eq(count_of("counts", "usable"), 1);
 	run_ok("spiderlab replay Stays1 --verify");
 }
-END_TEST
 
 START_TEST(withdrawal_names_an_export_outside_the_study)
 {
@@ -324,7 +311,6 @@ START_TEST(withdrawal_names_an_export_outside_the_study)
 	assert_contains(run_ok("spiderlab withdraw A --study s --yes"), "/s-tables");
 	assert_contains(read_file("s-tables/steps.csv"), "\nA,");
 }
-END_TEST
 
 TEST_SUITE("study commands", init_makes_a_private_study_and_overwrites_nothing,
 	   the_token_does_not_follow_the_seed, a_setting_is_saved_among_the_comments,

@@ -151,7 +151,6 @@ START_TEST(one_is_excluded_one_stops_and_one_replaces_them)
 	process_kill(amplifier, SIGTERM);
 	process_kill(host, SIGTERM);
 }
-END_TEST
 
 static void make_study(void)
 {
@@ -191,7 +190,6 @@ START_TEST(ctrl_c_on_the_home_screen_stops_a_session_that_was_left_running)
 	assert_contains(tmux_wait_for(tmux, "dry run: ended early"), "0 run");
 	tmux_close(tmux);
 }
-END_TEST
 
 START_TEST(a_past_session_is_summed_up_and_replayed_in_plain_ascii_and_blind)
 {
@@ -217,7 +215,6 @@ START_TEST(a_past_session_is_summed_up_and_replayed_in_plain_ascii_and_blind)
 	tmux_wait_for(tmux, HOME_KEYS);
 	tmux_close(tmux);
 }
-END_TEST
 
 /* The address is only saved and shown; nothing is sent to it. */
 START_TEST(a_host_on_another_computer_shows_the_token)
@@ -233,7 +230,6 @@ START_TEST(a_host_on_another_computer_shows_the_token)
 	tmux_wait_for(tmux, "open-sesame");
 	tmux_close(tmux);
 }
-END_TEST
 
 START_TEST(a_screening_resumes_and_an_unfinished_second_one_changes_nothing)
 {
@@ -260,7 +256,6 @@ START_TEST(a_screening_resumes_and_an_unfinished_second_one_changes_nothing)
 		run_ok("spiderlab screen A --study study --answers 7,7,7,7,7,7,7,7,7,1,1,1,1,1,1,1,1,1"),
 		"total 72");
 }
-END_TEST
 
 START_TEST(an_imported_person_is_asked_for_a_stratum_and_the_screen_follows_a_resize)
 {
@@ -283,7 +278,6 @@ START_TEST(an_imported_person_is_asked_for_a_stratum_and_the_screen_follows_a_re
 	tmux_wait_for(tmux, "; older: 0 rl,rules and 0 rules,rl");
 	tmux_close(tmux);
 }
-END_TEST
 
 TEST_SUITE("home", an_imported_person_is_asked_for_a_stratum_and_the_screen_follows_a_resize,
 	   one_is_excluded_one_stops_and_one_replaces_them,

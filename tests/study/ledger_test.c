@@ -72,7 +72,6 @@ START_TEST(orders_follow_the_seed_and_not_ids_or_dry_runs)
 	for (int i = 0; i < 22; i += 2)
 		ck_assert_int_ne(orders[i], orders[i + 1]);
 }
-END_TEST
 
 START_TEST(a_repeat_keeps_its_order_and_a_replacement_inherits)
 {
@@ -92,7 +91,6 @@ START_TEST(a_repeat_keeps_its_order_and_a_replacement_inherits)
 	ck_assert_int_eq(first_condition(study, "D", OUTCOME_COMPLETE), !order);
 	study_close(study);
 }
-END_TEST
 
 #define CROWD 24
 
@@ -194,7 +192,6 @@ START_TEST(completers_are_balanced_once_every_vacancy_is_refilled)
 		study_close(study);
 	}
 }
-END_TEST
 
 static int lock_engine(const char *folder)
 {
@@ -248,7 +245,6 @@ START_TEST(two_processes_end_eleven_and_eleven)
 	roster_clear(&roster);
 	study_close(study);
 }
-END_TEST
 
 static struct flow flow_of(struct study *study)
 {
@@ -283,7 +279,6 @@ START_TEST(an_attempt_is_interrupted_once_its_engine_is_gone)
 	ck_assert_int_eq(flow_of(study).run, 1);
 	study_close(study);
 }
-END_TEST
 
 START_TEST(a_file_that_the_ledger_has_forgotten_is_not_overwritten)
 {
@@ -294,7 +289,6 @@ START_TEST(a_file_that_the_ledger_has_forgotten_is_not_overwritten)
 	ck_assert_int_eq(attend(study, "A", false, OUTCOME_COMPLETE).number, 2);
 	study_close(study);
 }
-END_TEST
 
 START_TEST(ids_are_safe_and_their_labels_unique)
 {
@@ -316,7 +310,6 @@ START_TEST(ids_are_safe_and_their_labels_unique)
 	assert_contains(err.message, "did you mean \"P-01\"");
 	study_close(study);
 }
-END_TEST
 
 START_TEST(a_stratum_is_needed_and_is_fixed_by_a_session)
 {
@@ -335,7 +328,6 @@ START_TEST(a_stratum_is_needed_and_is_fixed_by_a_session)
 	assert_contains(err.message, "stays there");
 	study_close(study);
 }
-END_TEST
 
 START_TEST(an_edit_of_the_protocol_counts_from_the_first_real_session)
 {
@@ -348,7 +340,6 @@ START_TEST(an_edit_of_the_protocol_counts_from_the_first_real_session)
 	ck_assert(attend(study, "B", false, OUTCOME_COMPLETE).protocol_changed);
 	study_close(study);
 }
-END_TEST
 
 TEST_SUITE("ledger", orders_follow_the_seed_and_not_ids_or_dry_runs,
 	   a_repeat_keeps_its_order_and_a_replacement_inherits,

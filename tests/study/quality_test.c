@@ -58,7 +58,6 @@ START_TEST(a_good_session_raises_no_concern_whatever_happened_in_preflight)
 	ck_assert_double_eq(quality.delay_median_ms, 20);
 	ck_assert_double_eq(quality.delay_max_ms, 50);
 }
-END_TEST
 
 START_TEST(each_fault_is_named)
 {
@@ -86,7 +85,6 @@ START_TEST(each_fault_is_named)
 	assert_concern(&quality, QUALITY_LINK, "400 ms at worst");
 	assert_concern(&quality, QUALITY_CONDUCT, "1 stop, 1 deviation");
 }
-END_TEST
 
 START_TEST(a_slider_that_was_set_once_is_pointed_out)
 {
@@ -98,7 +96,6 @@ START_TEST(a_slider_that_was_set_once_is_pointed_out)
 
 	assert_concern(&quality, QUALITY_SUDS, "always the same");
 }
-END_TEST
 
 START_TEST(an_empty_session_is_not_called_good)
 {
@@ -107,7 +104,6 @@ START_TEST(an_empty_session_is_not_called_good)
 	assert_concern(&quality, QUALITY_SIGNAL, "never ran");
 	assert_concern(&quality, QUALITY_RESPONSE, "nothing was measured");
 }
-END_TEST
 
 TEST_SUITE("quality", a_good_session_raises_no_concern_whatever_happened_in_preflight,
 	   each_fault_is_named, a_slider_that_was_set_once_is_pointed_out,

@@ -35,7 +35,6 @@ START_TEST(format_1_opens_replays_and_exports)
 	ck_assert_str_eq(run_ok("grep -c ^P01,1, csv/steps.csv"), "16\n");
 	assert_contains(read_file("csv/scores.csv"), "P01,1,ssq,after,");
 }
-END_TEST
 
 START_TEST(format_1_draws_the_orders_that_its_seed_promised)
 {
@@ -49,7 +48,6 @@ START_TEST(format_1_draws_the_orders_that_its_seed_promised)
 		run_ok("sh -c \"spiderlab status | grep -o 'complete  [a-z]*' | cut -c 12 | tr -d '\\n'\""),
 		"ululullu");
 }
-END_TEST
 
 TEST_SUITE("release", format_1_opens_replays_and_exports,
 	   format_1_draws_the_orders_that_its_seed_promised)

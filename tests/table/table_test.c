@@ -55,7 +55,6 @@ START_TEST(every_way_of_saving_gives_the_same_rows)
 	for (size_t i = 0; i < COUNT_OF(files); i++)
 		ck_assert_str_eq(scores_in(files[i]), "2:a=1.5 3:b=2 ");
 }
-END_TEST
 
 START_TEST(lines_are_counted_through_titles_blanks_and_quoted_line_ends)
 {
@@ -63,7 +62,6 @@ START_TEST(lines_are_counted_through_titles_blanks_and_quoted_line_ends)
 				   "\"a\r\n\r\n\"\"b\";1\r\n;\r\nc;NA\r\n"),
 			 "6:a\r\n\r\n\"b=1 10:c=nan ");
 }
-END_TEST
 
 START_TEST(doubtful_numbers_are_never_guessed)
 {
@@ -79,7 +77,6 @@ START_TEST(doubtful_numbers_are_never_guessed)
 	assert_contains(scores_in("person_id,score\na,1e999\n"), "is not a number");
 	assert_contains(scores_in("person_id,score\na,1,5\n"), "t.csv:2: this row has 3 cells");
 }
-END_TEST
 
 START_TEST(files_that_are_no_table_name_the_cause)
 {
@@ -97,7 +94,6 @@ START_TEST(files_that_are_no_table_name_the_cause)
 	run_ok("sh -c '(echo person_id,score; yes \"\" | head -n 2000000; head -c 9 /dev/zero) > t.csv'");
 	assert_contains(read_scores(), "t.csv:2000002: a NUL byte");
 }
-END_TEST
 
 START_TEST(rows_past_the_limits_are_refused)
 {
@@ -106,7 +102,6 @@ START_TEST(rows_past_the_limits_are_refused)
 	run_ok("sh -c '(echo person_id,score; yes , | tr -d \"\\n\" | head -c 20000) > t.csv'");
 	assert_contains(read_scores(), "past the limit of 16384 columns");
 }
-END_TEST
 
 START_TEST(no_row_is_harmed_where_the_buffer_ends)
 {
@@ -130,7 +125,6 @@ START_TEST(no_row_is_harmed_where_the_buffer_ends)
 		table_close(table);
 	}
 }
-END_TEST
 
 START_TEST(the_fast_parser_gives_what_strtod_gives)
 {
@@ -157,7 +151,6 @@ START_TEST(the_fast_parser_gives_what_strtod_gives)
 		ck_assert_double_eq(number, strtod(text, NULL));
 	}
 }
-END_TEST
 
 static void write_row(struct table_writer *writer)
 {
@@ -194,7 +187,6 @@ START_TEST(text_stays_text_and_numbers_stay_numbers)
 	assert_contains(read_file("t.tsv"), "plain\t\"a,\"\"b\"\" c d\"\t'=1+1\t");
 	assert_contains(read_file("t.tsv"), "\tn/a\tn/a\n-1.235\t");
 }
-END_TEST
 
 TEST_SUITE("table", every_way_of_saving_gives_the_same_rows,
 	   lines_are_counted_through_titles_blanks_and_quoted_line_ends,

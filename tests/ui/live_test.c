@@ -126,7 +126,6 @@ START_TEST(preflight_says_how_to_pass_each_check)
 	assert_shows(desk, "RUNNING", "1/2 baseline", "1:00 left · 4:20 in all");
 	desk_close(desk);
 }
-END_TEST
 
 START_TEST(a_block_is_readable_at_a_glance)
 {
@@ -145,7 +144,6 @@ START_TEST(a_block_is_readable_at_a_glance)
 	assert_shows(desk, "RUNNING", "DRY RUN", "level", "Ctrl-C Stop");
 	desk_close(desk);
 }
-END_TEST
 
 START_TEST(the_c_locale_loses_nothing)
 {
@@ -155,7 +153,6 @@ START_TEST(the_c_locale_loses_nothing)
 	ck_assert_str_eq(strchr(look(desk), '?'), "? Help\n");
 	desk_close(desk);
 }
-END_TEST
 
 START_TEST(the_state_and_the_stop_key_show_at_every_size)
 {
@@ -179,7 +176,6 @@ START_TEST(the_state_and_the_stop_key_show_at_every_size)
 	}
 	desk_close(desk);
 }
-END_TEST
 
 START_TEST(a_blinded_operator_sees_no_method_target_or_decision)
 {
@@ -198,7 +194,6 @@ START_TEST(a_blinded_operator_sees_no_method_target_or_decision)
 	}
 	desk_close(desk);
 }
-END_TEST
 
 START_TEST(faults_are_loud_on_every_page)
 {
@@ -226,7 +221,6 @@ START_TEST(faults_are_loud_on_every_page)
 	assert_shows(desk, "confirmed the relax scene");
 	desk_close(desk);
 }
-END_TEST
 
 START_TEST(only_a_deliberate_answer_resumes)
 {
@@ -250,7 +244,6 @@ START_TEST(only_a_deliberate_answer_resumes)
 	ck_assert(desk->view.status.exposing);
 	desk_close(desk);
 }
-END_TEST
 
 START_TEST(markers_notes_and_ratings_are_logged)
 {
@@ -270,7 +263,6 @@ START_TEST(markers_notes_and_ratings_are_logged)
 	assert_shows(desk, "marker      cough", "note        she sneezed", "suds        45 spoken");
 	desk_close(desk);
 }
-END_TEST
 
 START_TEST(a_therapist_changes_the_spider_and_the_target)
 {
@@ -284,7 +276,6 @@ START_TEST(a_therapist_changes_the_spider_and_the_target)
 	assert_shows(desk, "▶ movement   ■□ moderate     │");
 	desk_close(desk);
 }
-END_TEST
 
 START_TEST(the_end_leads_to_the_hand_over)
 {
@@ -300,7 +291,6 @@ START_TEST(the_end_leads_to_the_hand_over)
 	ck_assert_int_eq(desk->view.status.state, STATE_DONE);
 	desk_close(desk);
 }
-END_TEST
 
 TEST_SUITE("live", preflight_says_how_to_pass_each_check, a_block_is_readable_at_a_glance,
 	   the_c_locale_loses_nothing, the_state_and_the_stop_key_show_at_every_size,

@@ -40,7 +40,6 @@ START_TEST(a_frozen_terminal_pauses_the_exposure)
 	resume(&lab);
 	lab_close(&lab);
 }
-END_TEST
 
 START_TEST(flow_control_suspension_and_a_tiny_window_do_no_harm)
 {
@@ -57,7 +56,6 @@ START_TEST(flow_control_suspension_and_a_tiny_window_do_no_harm)
 	tmux_wait_for(lab.console, "relax confirmed");
 	lab_close(&lab);
 }
-END_TEST
 
 START_TEST(the_stop_key_works_on_every_screen)
 {
@@ -89,7 +87,6 @@ START_TEST(the_stop_key_works_on_every_screen)
 	wait_until(fake_host_show_count(lab.host) > shows);
 	lab_close(&lab);
 }
-END_TEST
 
 START_TEST(a_second_console_sees_the_history_and_can_stop)
 {
@@ -110,7 +107,6 @@ START_TEST(a_second_console_sees_the_history_and_can_stop)
 	lab.console = second;
 	lab_close(&lab);
 }
-END_TEST
 
 START_TEST(a_frozen_engine_is_told)
 {
@@ -127,7 +123,6 @@ START_TEST(a_frozen_engine_is_told)
 	tmux_wait_until_gone(lab.console, "The engine has said nothing");
 	lab_close(&lab);
 }
-END_TEST
 
 /* Returns once the devices pass preflight. */
 static struct lab open_real_session(const char *port)
@@ -165,7 +160,6 @@ START_TEST(a_real_session_pauses_when_the_last_tmux_client_leaves)
 	lab_close(&lab);
 	process_kill(amplifier, SIGTERM);
 }
-END_TEST
 
 static void answer_stai6(struct tmux console, const char *occasion, const char *digits)
 {
@@ -207,7 +201,6 @@ START_TEST(forms_are_given_before_and_between_phases)
 	tmux_close(console);
 	fake_host_close(host);
 }
-END_TEST
 
 START_TEST(a_replay_seeks_both_ways)
 {
@@ -226,7 +219,6 @@ START_TEST(a_replay_seeks_both_ways)
 	tmux_wait_for(replay, "[exit 0]");
 	tmux_close(replay);
 }
-END_TEST
 
 TEST_SUITE("operator", a_frozen_terminal_pauses_the_exposure,
 	   flow_control_suspension_and_a_tiny_window_do_no_harm, the_stop_key_works_on_every_screen,

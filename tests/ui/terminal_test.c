@@ -74,7 +74,6 @@ START_TEST(keys_are_decoded_in_any_locale)
 		ck_assert_int_eq(next_key(screen), expected[i]);
 	terminal_close(screen.terminal);
 }
-END_TEST
 
 START_TEST(stop_is_heard_while_output_is_blocked)
 {
@@ -89,7 +88,6 @@ START_TEST(stop_is_heard_while_output_is_blocked)
 	wait_until(screen_received(screen) && churn(screen, &frame) && watcher.answering);
 	terminal_close(screen.terminal);
 }
-END_TEST
 
 static bool answer_queries(struct screen screen)
 {
@@ -117,7 +115,6 @@ START_TEST(a_terminal_that_stops_answering_is_not_live_and_gets_no_backlog)
 	wait_until(churn(screen, &frame) && answer_queries(screen) && watcher.answering);
 	terminal_close(screen.terminal);
 }
-END_TEST
 
 START_TEST(signals_end_the_screen_or_do_nothing)
 {
@@ -132,7 +129,6 @@ START_TEST(signals_end_the_screen_or_do_nothing)
 	ck_assert_int_eq(terminal_wait(screen.terminal, NEVER_NS, NULL, 0), PRESS_HANG_UP);
 	terminal_close(screen.terminal);
 }
-END_TEST
 
 START_TEST(a_closed_terminal_is_a_hang_up)
 {
@@ -142,7 +138,6 @@ START_TEST(a_closed_terminal_is_a_hang_up)
 	ck_assert_int_eq(terminal_wait(screen.terminal, NEVER_NS, NULL, 0), PRESS_HANG_UP);
 	terminal_close(screen.terminal);
 }
-END_TEST
 
 START_TEST(closing_gives_everything_back)
 {
@@ -164,7 +159,6 @@ START_TEST(closing_gives_everything_back)
 	sigaction(SIGTSTP, NULL, &action);
 	ck_assert(action.sa_handler == SIG_DFL || action.sa_handler == SIG_IGN);
 }
-END_TEST
 
 START_TEST(what_is_no_terminal_is_rejected)
 {
@@ -180,7 +174,6 @@ START_TEST(what_is_no_terminal_is_rejected)
 	ck_assert_int_eq(err.status, EXIT_BAD_INPUT);
 	assert_contains(err.message, "needs a terminal");
 }
-END_TEST
 
 START_TEST(no_color_sends_none)
 {
@@ -196,7 +189,6 @@ START_TEST(no_color_sends_none)
 	ck_assert(!strstr(sent, "[41m"));
 	terminal_close(screen.terminal);
 }
-END_TEST
 
 TEST_SUITE("terminal", keys_are_decoded_in_any_locale, stop_is_heard_while_output_is_blocked,
 	   a_terminal_that_stops_answering_is_not_live_and_gets_no_backlog,

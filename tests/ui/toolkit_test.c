@@ -18,7 +18,6 @@ START_TEST(text_is_clipped_by_width_and_made_harmless)
 	ck_assert_str_eq(screen_text(), "蜘蛛…\n    e\u0301a\n?[J???\n\n");
 	terminal_close(screen.terminal);
 }
-END_TEST
 
 START_TEST(text_is_plain_under_the_c_locale)
 {
@@ -28,7 +27,6 @@ START_TEST(text_is_plain_under_the_c_locale)
 	ck_assert_str_eq(screen_text(), "5 uS +-^ Zoe ?\n");
 	terminal_close(screen.terminal);
 }
-END_TEST
 
 START_TEST(text_wraps_at_spaces)
 {
@@ -41,7 +39,6 @@ START_TEST(text_wraps_at_spaces)
 	ck_assert_str_eq(screen_text(), "able\ntail\n\n\n\n");
 	terminal_close(screen.terminal);
 }
-END_TEST
 
 START_TEST(the_editor_works_in_whole_letters)
 {
@@ -61,7 +58,6 @@ START_TEST(the_editor_works_in_whole_letters)
 	ck_assert_str_eq(editor.text, "a long ");
 	terminal_close(screen.terminal);
 }
-END_TEST
 
 START_TEST(dialogs_answer_and_cancel)
 {
@@ -84,7 +80,6 @@ START_TEST(dialogs_answer_and_cancel)
 	ck_assert_str_eq(answer, "older");
 	terminal_close(screen.terminal);
 }
-END_TEST
 
 START_TEST(the_key_bar_keeps_its_ends)
 {
@@ -101,7 +96,6 @@ START_TEST(the_key_bar_keeps_its_ends)
 	ck_assert_str_eq(screen_text(), " Ctrl-C Stop  ? Help\n");
 	terminal_close(screen.terminal);
 }
-END_TEST
 
 START_TEST(a_chart_shows_values_gaps_target_and_marks)
 {
@@ -116,7 +110,6 @@ START_TEST(a_chart_shows_values_gaps_target_and_marks)
 			 " 10.0+  ==-\n     |\n  0.0+--\n     +-^--*-\n      0:00\n");
 	terminal_close(screen.terminal);
 }
-END_TEST
 
 static const char *drawing(struct screen screen, struct spider spider)
 {
@@ -159,7 +152,6 @@ START_TEST(every_change_of_the_spider_shows_without_colour)
 	check_drawings("C.UTF-8");
 	check_drawings("C");
 }
-END_TEST
 
 START_TEST(other_attributes_are_bars)
 {
@@ -173,7 +165,6 @@ START_TEST(other_attributes_are_bars)
 	ck_assert_str_eq(screen_text(), "########........\nfloor #. fifth\n");
 	terminal_close(screen.terminal);
 }
-END_TEST
 
 TEST_SUITE("toolkit", text_is_clipped_by_width_and_made_harmless, text_is_plain_under_the_c_locale,
 	   text_wraps_at_spaces, the_editor_works_in_whole_letters, dialogs_answer_and_cancel,
