@@ -6,6 +6,7 @@
 #include "src/record/recording.h"
 
 #include <errno.h>
+#include <sys/param.h>
 #include <sys/socket.h>
 
 #define PATIENCE_NS (15 * SECOND_NS)
@@ -123,6 +124,29 @@ static bool greet(struct client *client, const char *study_folder, struct error 
 	return ok;
 }
 
+/* The engine keeps only its latest seconds. Without the rest, the console is still worth having. */
+static void read_earlier_seconds(struct client *client)
+{
+	struct history *live = &client->view.history, whole = { 0 };
+	struct error ignored;
+
+	if (!live->seconds.count || live->seconds.items[0].time_ns == 0)
+		return;
+	struct recording *recording = recording_open(client->recording_path, &ignored);
+
+	if (recording && recording_read_history(recording, &whole, &ignored)) {
+		whole.seconds.count = MIN(whole.seconds.count,
+					  (size_t)(live->seconds.items[0].time_ns / SECOND_NS));
+		for (size_t i = 0; i < live->seconds.count; i++)
+			ARRAY_PUSH(whole.seconds, live->seconds.items[i]);
+		free(live->seconds.items);
+		live->seconds = whole.seconds;
+		whole.seconds.items = NULL;
+	}
+	history_clear(&whole);
+	recording_close(recording);
+}
+
 struct client *client_open(const char *study_folder, enum client_role role, struct error *err)
 {
 	int socket = control_connect(study_folder);
@@ -145,10 +169,12 @@ struct client *client_open(const char *study_folder, enum client_role role, stru
 	client->role = role;
 	client->socket = socket;
 	client->channel = channel_open(socket, CONTROL_LINE_LIMIT);
-	if (greet(client, study_folder, err))
-		return client;
-	client_close(client);
-	return NULL;
+	if (!greet(client, study_folder, err)) {
+		client_close(client);
+		return NULL;
+	}
+	read_earlier_seconds(client);
+	return client;
 }
 
 void client_close(struct client *client)

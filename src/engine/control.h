@@ -1,7 +1,8 @@
 /*
  * The engine's private socket carries JSON lines. A client says hello, and gets a hello with the
- * protocol, then rows of the history (consoles only) and a status ten times a second. It sends
- * request, stop and heartbeat; a request is answered by a status and then a reply.
+ * protocol, then rows of the history that the engine still holds (consoles only) and a status ten
+ * times a second. It sends request, stop and heartbeat; a request is answered by a status and then
+ * a reply.
  */
 #pragma once
 

@@ -11,6 +11,7 @@
 /* How long a finished session waits for a disk that refuses its last data. */
 #define LAST_SAVE_NS (600 * SECOND_NS)
 #define CHORES_PERIOD_NS (500 * MILLISECOND_NS)
+#define SECONDS_AT_A_TIME 120
 /* A virtual clock looks at the world once in this many ticks. */
 #define VIRTUAL_TICKS_PER_TURN 50
 
@@ -213,6 +214,22 @@ static void note_turn(struct engine *engine, int64_t now_ns)
 	engine->turn_ns = now_ns;
 }
 
+/* A console that attaches later reads them from the recording, so memory need not grow. */
+static void forget_saved_seconds(struct engine *engine, int64_t saved_until_ns)
+{
+	struct history *history = &engine->view.history;
+	struct second *seconds = history->seconds.items;
+
+	if (history->seconds.count <= SECONDS_AT_A_TIME ||
+	    history->origin_ns + seconds[SECONDS_AT_A_TIME].time_ns > saved_until_ns)
+		return;
+	size_t released = server_release_seconds(engine->server, SECONDS_AT_A_TIME);
+
+	history->seconds.count -= released;
+	memmove(seconds, seconds + released,
+		released ? history->seconds.count * sizeof *seconds : 0);
+}
+
 static void save(struct engine *engine)
 {
 	struct checkpoint checkpoint = { session_origin_ns(engine->session), engine->now_ns,
@@ -223,6 +240,7 @@ static void save(struct engine *engine)
 	/* A simulation can wait for the disk; a person cannot. */
 	if (engine->options.speed == SPEED_MAX && recorder.unsaved_bytes > RECORDER_QUEUE_BYTES / 8)
 		recorder_catch_up(engine->recorder);
+	forget_saved_seconds(engine, recorder.saved_until_ns);
 	note_turn(engine, clock_now_ns());
 	bool slow = health->disk.good
 			    ? MIN(recorder.unsaved_ns, engine->turn_ns - engine->awake_since_ns) >=

@@ -211,6 +211,17 @@ void server_receive(struct server *server, const struct pollfd *fds)
 		accept_peer(server);
 }
 
+size_t server_release_seconds(struct server *server, size_t count)
+{
+	for (int i = 0; i < MAX_CLIENTS; i++)
+		if (server->peers[i].console)
+			count = MIN(count, server->peers[i].seconds_sent);
+	for (int i = 0; i < MAX_CLIENTS; i++)
+		if (server->peers[i].console)
+			server->peers[i].seconds_sent -= count;
+	return count;
+}
+
 void server_revise_step(struct server *server)
 {
 	for (int i = 0; i < MAX_CLIENTS; i++)

@@ -33,6 +33,8 @@ bool server_is_busy(const struct server *server);
 /* `fds` are those of server_pollfds, after the poll. */
 void server_receive(struct server *server, const struct pollfd *fds);
 
+/* Of the view's first `count` seconds, how many every console has. Those must then be removed. */
+size_t server_release_seconds(struct server *server, size_t count);
 /* The view's last step was replaced. */
 void server_revise_step(struct server *server);
 /* Sends what is new in the view. With `changed` the status goes out now, and not at its turn. */

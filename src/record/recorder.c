@@ -26,6 +26,7 @@ struct recorder {
 	/* Under the lock. */
 	struct queue waiting, writing;
 	struct checkpoint checkpoint;
+	int64_t saved_until_ns;
 	bool hurry, closing, failing;
 	struct error error;
 };
@@ -69,8 +70,10 @@ static void write_waiting(struct recorder *recorder)
 	if (saved)
 		free_entries(entries);
 	pthread_mutex_lock(&recorder->lock);
-	if (saved)
+	if (saved) {
 		recorder->writing = (struct queue){ 0 };
+		recorder->saved_until_ns = checkpoint.until_ns;
+	}
 	recorder->failing = !saved;
 	recorder->error = error;
 }
@@ -235,6 +238,7 @@ struct recorder_health recorder_submit(struct recorder *recorder,
 		.error = recorder->error,
 		.unsaved_ns = oldest->first ? now_ns - oldest->since_ns : 0,
 		.unsaved_bytes = recorder->writing.bytes + recorder->waiting.bytes,
+		.saved_until_ns = recorder->saved_until_ns,
 	};
 
 	pthread_mutex_unlock(&recorder->lock);

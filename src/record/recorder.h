@@ -14,6 +14,7 @@ struct recorder_health {
 	struct error error;
 	int64_t unsaved_ns; /* how long the oldest entry has waited, in real time */
 	size_t unsaved_bytes;
+	int64_t saved_until_ns; /* on the session's clock */
 };
 
 struct recorder *recorder_open(const char *path, const struct protocol *protocol,

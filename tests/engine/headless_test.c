@@ -1,4 +1,5 @@
 #include "hw/vr/link.h"
+#include "src/engine/client.h"
 #include "tests/support/lab.h"
 
 #include <signal.h>
@@ -155,6 +156,38 @@ START_TEST(ctl_drives_a_session_in_a_deep_folder)
 	run_ok("spiderlab replay P1 --verify --study study");
 }
 
+static void expect_every_second(const struct client *console, size_t at_least)
+{
+	const struct history *history = &client_view(console)->history;
+
+	ck_assert_uint_ge(history->seconds.count, at_least);
+	for (size_t i = 0; i < history->seconds.count; i++)
+		ck_assert_int_eq(history->seconds.items[i].time_ns, (int64_t)i * SECOND_NS);
+}
+
+START_TEST(early_and_late_consoles_both_get_every_second)
+{
+	struct client *early, *late;
+	struct error err;
+
+	write_file("long.cfg", "phases = ( { scene = \"relax\"; duration_s = 14400; } );");
+	run_ok("spiderlab init study --protocol long.cfg");
+	struct process session = process_start(
+		"spiderlab run P1 --study study --sensor sim,rate=10 --seed 1 --headless --speed 200");
+
+	wait_until((early = client_open("study", CLIENT_CONSOLE, &err)));
+	wait_until(client_receive(early) && client_view(early)->status.time_ns > 600 * SECOND_NS);
+	assert_ok((late = client_open("study", CLIENT_CONSOLE, &err)));
+	expect_every_second(late, 600);
+	wait_until(client_receive(early) && client_receive(late) &&
+		   client_view(late)->status.time_ns > 900 * SECOND_NS);
+	expect_every_second(early, 600);
+	expect_every_second(late, 900);
+	client_close(early);
+	client_close(late);
+	process_kill(session, SIGTERM);
+}
+
 START_TEST(ctrl_c_stops_a_headless_run)
 {
 	struct fake_host *host = fake_host_open(0, HOST_SOUND);
@@ -210,5 +243,5 @@ TEST_SUITE("headless", the_paper_protocol_runs_whole_on_a_virtual_clock,
 	   a_stop_exits_3_even_in_preflight_or_the_last_relax,
 	   wrong_options_are_refused_before_anything_is_recorded,
 	   a_host_off_loopback_needs_the_token, ctl_drives_a_session_in_a_deep_folder,
-	   ctrl_c_stops_a_headless_run,
+	   early_and_late_consoles_both_get_every_second, ctrl_c_stops_a_headless_run,
 	   a_labs_program_gets_one_change_a_step_and_must_answer_in_time)
