@@ -2,14 +2,15 @@
 
 #include "src/base/memory.h"
 
+#define UNFILLED UINT8_MAX
+
 struct qtable {
-	const struct attributes *attributes;
 	const struct rl_settings *settings;
 	enum qtable_start start;
 	struct rng *rng;
 	int action_count;
 	/* A run visits a few dozen states of thousands, so each row is filled at its first use. */
-	bool *filled;
+	uint8_t *best; /* by state: the first best action */
 	double *values;
 };
 
@@ -19,61 +20,75 @@ struct qtable *qtable_new(const struct attributes *attributes, const struct rl_s
 	struct qtable *table = xcalloc(1, sizeof *table);
 	int states = states_count(attributes), actions = 2 * attributes->count;
 
-	*table = (struct qtable){ attributes, settings, start, rng, actions, NULL, NULL };
-	table->filled = xcalloc(states, sizeof *table->filled);
+	*table = (struct qtable){ settings, start, rng, actions, NULL, NULL };
+	table->best = memset(xcalloc(states, 1), UNFILLED, states);
 	table->values = xreallocarray(NULL, states, actions * sizeof *table->values);
 	return table;
 }
 
 void qtable_free(struct qtable *table)
 {
-	free(table->filled);
+	free(table->best);
 	free(table->values);
 	free(table);
 }
 
-static double *row_of(struct qtable *table, struct spider spider)
+static double *row_of(const struct qtable *table, int state)
 {
-	int state = states_index(table->attributes, spider);
-	double *row = table->values + state * table->action_count;
-
-	if (!table->filled[state])
-		for (int action = 0; action < table->action_count; action++)
-			row[action] = table->start == QTABLE_RANDOM ? rng_uniform(table->rng) : 0;
-	table->filled[state] = true;
-	return row;
+	return table->values + state * table->action_count;
 }
 
-static int first_best(const struct qtable *table, const double *row)
+static void find_best(struct qtable *table, int state)
 {
+	const double *row = row_of(table, state);
+	double most = row[0];
 	int best = 0;
 
-	for (int action = 1; action < table->action_count; action++)
-		if (row[action] > row[best])
-			best = action;
-	return best;
+	for (int action = 1; action < table->action_count; action++) {
+		best = row[action] > most ? action : best;
+		most = row[action] > most ? row[action] : most;
+	}
+	table->best[state] = best;
 }
 
-void qtable_update(struct qtable *table, struct spider from, int action, double reward,
-		   struct spider to)
+static void fill(struct qtable *table, int state)
 {
-	double *value = row_of(table, from) + action;
-	const double *next = row_of(table, to);
-	double estimate = reward + table->settings->discount * next[first_best(table, next)];
-
-	*value += table->settings->learning_rate * (estimate - *value);
+	for (int action = 0; action < table->action_count; action++)
+		row_of(table, state)[action] =
+			table->start == QTABLE_RANDOM ? rng_uniform(table->rng) : 0;
+	find_best(table, state);
 }
 
-int qtable_pick_any(struct qtable *table, struct spider from, bool *explored)
+static int best_action(struct qtable *table, int state)
+{
+	if (table->best[state] == UNFILLED)
+		fill(table, state);
+	return table->best[state];
+}
+
+/* A rehearsal makes thousands of these while a step waits, so the best is kept and not sought. */
+void qtable_update(struct qtable *table, int from, int action, double reward, int to)
+{
+	int best = best_action(table, from);
+	double *row = row_of(table, from), before = row[action];
+	double estimate =
+		reward + table->settings->discount * row_of(table, to)[best_action(table, to)];
+
+	row[action] += table->settings->learning_rate * (estimate - before);
+	if (action == best ? row[action] < before : row[action] >= row[best])
+		find_best(table, from);
+}
+
+int qtable_pick_any(struct qtable *table, int from, bool *explored)
 {
 	*explored = rng_uniform(table->rng) < table->settings->epsilon;
-	return *explored ? rng_below(table->rng, table->action_count)
-			 : first_best(table, row_of(table, from));
+	return *explored ? rng_below(table->rng, table->action_count) : best_action(table, from);
 }
 
-int qtable_pick_among(struct qtable *table, struct spider from, const struct moves *moves,
-		      bool *explored)
+int qtable_pick_among(struct qtable *table, int from, const struct moves *moves, bool *explored)
 {
+	if (table->best[from] == UNFILLED)
+		fill(table, from);
 	const double *row = row_of(table, from);
 	struct moves best = { 0 };
 	double most = -INFINITY;

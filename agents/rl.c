@@ -18,6 +18,7 @@ struct rl {
 	struct qtable *table;
 	int16_t *levels;	       /* by state */
 	double rewards[MAX_LEVEL + 1]; /* by level, for the target of the step being chosen */
+	int strides[MAX_ATTRIBUTES];   /* what one value of each attribute adds to the state */
 	struct spider last_spider;
 	int last_action;
 };
@@ -34,6 +35,9 @@ static void *rl_create(const struct protocol *protocol, struct rng rng)
 	agent->levels = xcalloc(states, sizeof *agent->levels);
 	for (int state = 0; state < states; state++)
 		agent->levels[state] = UNSEEN;
+	for (int i = 0; i < agent->attributes->count; i++)
+		agent->strides[i] =
+			states_index(agent->attributes, action_apply((struct spider){ 0 }, 2 * i));
 	agent->last_action = NO_ACTION;
 	return agent;
 }
@@ -47,38 +51,41 @@ static void rl_destroy(void *state)
 	free(agent);
 }
 
-static int remembered_level(const struct rl *agent, struct spider spider)
+static int state_of(const struct rl *agent, struct spider spider)
 {
-	return agent->levels[states_index(agent->attributes, spider)];
+	return states_index(agent->attributes, spider);
 }
 
 static void learn(struct rl *agent, const struct observation *seen)
 {
 	int level = (int)lround(seen->level);
 
-	agent->levels[states_index(agent->attributes, seen->spider)] = level;
+	agent->levels[state_of(agent, seen->spider)] = level;
 	/* After a stop, the spider on show is not the one that the last action led to. */
 	if (agent->last_action != NO_ACTION &&
 	    spider_equal(action_apply(agent->last_spider, agent->last_action), seen->spider))
-		qtable_update(agent->table, agent->last_spider, agent->last_action,
-			      agent_reward(level, seen->target), seen->spider);
+		qtable_update(agent->table, state_of(agent, agent->last_spider), agent->last_action,
+			      agent_reward(level, seen->target), state_of(agent, seen->spider));
 }
 
 /* The first unseen spider that the policy comes to, or else the one on show. */
 static struct spider rehearse(struct rl *agent, const struct observation *seen, bool *explored)
 {
 	struct spider here = seen->spider;
+	int state = state_of(agent, here);
 
 	for (int i = 0; i < REHEARSAL_LIMIT; i++) {
-		int action = qtable_pick_any(agent->table, here, explored);
-		bool legal = action_is_legal(agent->attributes, seen, here, action);
-		struct spider there = legal ? action_apply(here, action) : here;
-		int level = remembered_level(agent, there);
+		int action = qtable_pick_any(agent->table, state, explored), from = state;
 
-		if (level == UNSEEN)
-			return there;
-		qtable_update(agent->table, here, action, agent->rewards[level], there);
-		here = there;
+		if (action_is_legal(agent->attributes, seen, here, action)) {
+			here = action_apply(here, action);
+			state +=
+				action_direction(action) * agent->strides[action_attribute(action)];
+		}
+		if (agent->levels[state] == UNSEEN)
+			return here;
+		qtable_update(agent->table, from, action, agent->rewards[agent->levels[state]],
+			      state);
 	}
 	return seen->spider;
 }
@@ -91,7 +98,8 @@ static int first_step(const struct rl *agent, const struct observation *seen, st
 	double most = -INFINITY;
 
 	for (int i = 0; i < moves.count; i++) {
-		int level = remembered_level(agent, action_apply(seen->spider, moves.actions[i]));
+		int level = agent->levels[state_of(agent,
+						   action_apply(seen->spider, moves.actions[i]))];
 
 		if (level == UNSEEN)
 			return moves.actions[i];
@@ -108,7 +116,8 @@ static int choose(struct rl *agent, const struct observation *seen, bool *explor
 	if (!agent->rehearse) {
 		struct moves moves = moves_legal(agent->attributes, seen);
 
-		return moves.count ? qtable_pick_among(agent->table, seen->spider, &moves, explored)
+		return moves.count ? qtable_pick_among(agent->table, state_of(agent, seen->spider),
+						       &moves, explored)
 				   : NO_ACTION;
 	}
 	for (int level = 0; level <= MAX_LEVEL; level++)

@@ -130,10 +130,12 @@ static void search_by_table(struct hunt *hunt, enum qtable_start start)
 
 	for (int i = 0; i < HUNT_ITERATIONS && !hunt->found; i++) {
 		struct moves moves = hunt_moves(hunt, here);
-		int action = qtable_pick_among(table, here, &moves, &explored);
+		int state = states_index(hunt->attributes, here);
+		int action = qtable_pick_among(table, state, &moves, &explored);
 		struct spider there = action_apply(here, action);
 
-		qtable_update(table, here, action, fitness(hunt, there), there);
+		qtable_update(table, state, action, fitness(hunt, there),
+			      states_index(hunt->attributes, there));
 		here = there;
 	}
 	qtable_free(table);

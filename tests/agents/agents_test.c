@@ -138,7 +138,7 @@ START_TEST(plain_rl_repeats_a_rewarded_move_but_not_across_a_stop)
 START_TEST(the_table_learns_at_its_rate_and_discount)
 {
 	const struct rl_settings settings = { .learning_rate = 0.8, .discount = 0.8 };
-	const struct spider a = { { 0 } }, b = { { 1 } }, c = { { 2 } }, d = { { 0, 1 } };
+	const int a = 0, b = 1, c = 2, d = 3;
 	struct rng rng = rng_new(1, 0);
 	bool explored;
 
