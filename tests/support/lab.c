@@ -24,7 +24,7 @@ const char *lab_command(const char *sensor, int port)
 
 struct lab lab_open(const char *prefix, const char *sensor)
 {
-	struct lab lab = { .host = fake_host_open(0, HOST_SOUND) };
+	struct lab lab = { .host = fake_host_open(free_port(), HOST_SOUND) };
 
 	lab_make_study();
 	lab.console = tmux_open(

@@ -1,6 +1,7 @@
 #include "tests/support/process.h"
 
 #include "src/base/net.h"
+#include "src/base/rng.h"
 
 #include <fcntl.h>
 #include <signal.h>
@@ -94,12 +95,16 @@ void run_fails(const char *command, int status, const char *message)
 	assert_contains(result.err, message);
 }
 
+/* Below the kernel's own range, so that no other suite's socket is given it meanwhile. */
 int free_port(void)
 {
 	struct error err;
-	int listener = net_listen("127.0.0.1:0", &err);
+	int listener;
 
-	assert_ok(listener >= 0);
+	do
+		listener = net_listen(
+			format("127.0.0.1:%d", 10000 + (int)(rng_fresh_seed() % 22000)), &err);
+	while (listener < 0);
 	int port = net_port(listener);
 
 	close(listener);

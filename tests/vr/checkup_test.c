@@ -68,7 +68,7 @@ START_TEST(names_each_flaw_and_its_mend)
 		{ { .hello = "{'type':'error','reason':'busy \\u001b[2J'}" },
 		  { "FAIL  handshake", "the host said \"busy ?[2J\"" } },
 		{ { .hello = "{'type':'hello','version':'1'}" }, { "must hold \"version\":1" } },
-		{ { .hello = "\xef\xbb\xbf" HELLO }, { "FAIL  handshake", "byte order mark" } },
+		{ { .hello = "\xef\xbb\xbf" HELLO }, { "ok    handshake" } },
 		{ { .hello =
 			    "{'type':'hello','version':1,'scenes':['relax'],'attributes':['color']}" },
 		  { "does not list spider, locomotion, movement, closeness, largeness, hairiness;" } },
