@@ -7,6 +7,7 @@ from pressing KEY until TEXT_AFTER is. With an empty KEY it prints only the firs
 import fcntl
 import os
 import pty
+import signal
 import struct
 import subprocess
 import sys
@@ -14,6 +15,7 @@ import termios
 import time
 
 first_text, key, next_text, *command = sys.argv[1:]
+signal.alarm(10)  # the text may never come
 ours, theirs = pty.openpty()
 fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", 24, 80, 0, 0))
 
