@@ -32,33 +32,6 @@ struct belief belief_of_population(const struct attributes *attributes, double t
 	return belief;
 }
 
-struct terms terms_of_spider(struct spider spider)
-{
-	struct terms terms = { 0 };
-
-	for (int i = 0; i < MAX_ATTRIBUTES; i++)
-		terms.of[i] = spider.values[i];
-	return terms;
-}
-
-double terms_dot(const struct terms *a, const struct terms *b)
-{
-	double even = 0, odd = 0;
-
-	for (int i = 0; i < TERM_COUNT; i += 2) {
-		even += a->of[i] * b->of[i];
-		odd += a->of[i + 1] * b->of[i + 1];
-	}
-	return even + odd;
-}
-
-void terms_add(struct terms *restrict sum, double factor, const struct terms *restrict terms)
-{
-#pragma GCC unroll 16
-	for (int i = 0; i < TERM_COUNT; i++)
-		sum->of[i] += factor * terms->of[i];
-}
-
 struct projection belief_project(const struct belief *belief, const struct terms *factors)
 {
 	struct terms covariance = { 0 };

@@ -39,9 +39,35 @@ double belief_total_weight(const struct attributes *attributes);
 struct belief belief_of_population(const struct attributes *attributes, double top, double top_sd,
 				   double oddness);
 
-struct terms terms_of_spider(struct spider spider);
-double terms_dot(const struct terms *a, const struct terms *b);
-void terms_add(struct terms *restrict sum, double factor, const struct terms *restrict terms);
+static inline struct terms terms_of_spider(struct spider spider)
+{
+	struct terms terms = { 0 };
+
+#pragma GCC unroll 8
+	for (int i = 0; i < MAX_ATTRIBUTES; i++)
+		terms.of[i] = spider.values[i];
+	return terms;
+}
+
+static inline double terms_dot(const struct terms *a, const struct terms *b)
+{
+	double even = 0, odd = 0;
+
+#pragma GCC unroll 8
+	for (int i = 0; i < TERM_COUNT; i += 2) {
+		even += a->of[i] * b->of[i];
+		odd += a->of[i + 1] * b->of[i + 1];
+	}
+	return even + odd;
+}
+
+static inline void terms_add(struct terms *restrict sum, double factor,
+			     const struct terms *restrict terms)
+{
+#pragma GCC unroll 16
+	for (int i = 0; i < TERM_COUNT; i++)
+		sum->of[i] += factor * terms->of[i];
+}
 
 struct projection belief_project(const struct belief *belief, const struct terms *factors);
 /* Kalman's update: the sum was measured `surprise` above its mean, with this much noise. */
