@@ -1,4 +1,4 @@
-AC_INIT([spiderlab], [0.3.0])
+AC_INIT([spiderlab], [0.3.1])
 AC_CONFIG_SRCDIR([ui/commands/main.c])
 AC_CONFIG_AUX_DIR([build-aux])
 AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall -Wno-portability])
