@@ -9,8 +9,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
-
-#define HELP_COLUMNS 79
+#include <sys/param.h>
 
 #define FIRST_OPTION_CODE 256
 
@@ -97,19 +96,27 @@ static bool help_has(const struct command *command, const char *word)
 	return found;
 }
 
-/* The text wraps beside its label. */
-static void print_entry(const char *label, int label_columns, const char *text)
+void print_wrapped(FILE *out, int columns, const char *lead, const char *text)
 {
-	for (; *text; label = "") {
-		int room = HELP_COLUMNS - printf("  %-*s ", label_columns, label);
-		int length = (int)strlen(text);
-		const char *gap = length > room ? memrchr(text, ' ', (size_t)room + 1) : NULL;
+	int indent = text_length(lead, strlen(lead));
 
-		if (gap)
-			length = (int)(gap - text);
-		printf("%.*s\n", length, text);
-		text += length + (gap != NULL);
+	for (; *text; lead = NULL) {
+		size_t size = text_line_size(text, MAX(columns - indent, 1));
+
+		/* A number keeps its percent sign. */
+		if (size && strncmp(text + size, " %", 2) == 0)
+			size = text_line_size(text, size - 1);
+		fprintf(out, "%*s%.*s\n", lead ? 0 : indent, lead ? lead : "", (int)size, text);
+		text += size + (text[size] != '\0');
 	}
+}
+
+void print_entry(const char *label, int label_columns, const char *text)
+{
+	char lead[LINE_COLUMNS];
+
+	TEXT_SET(lead, "  %-*s ", label_columns, label);
+	print_wrapped(stdout, LINE_COLUMNS, lead, text);
 }
 
 static void print_words(const struct command *command)

@@ -5,6 +5,7 @@
 
 #include <jansson.h>
 #include <stdint.h>
+#include <stdio.h>
 
 #define MAX_OPTIONS 16
 
@@ -69,5 +70,10 @@ bool arguments_seed(const struct arguments *args, uint64_t *seed, struct error *
 
 /* To standard output; takes the reference. */
 void print_json(json_t *document);
+#define LINE_COLUMNS 80
+/* Breaks at spaces and line ends. `lead` begins the first line, and the rest are indented to it. */
+void print_wrapped(FILE *out, int columns, const char *lead, const char *text);
+/* A line of a list, whose text wraps beside its label. */
+void print_entry(const char *label, int label_columns, const char *text);
 /* One line to standard error, made safe for the terminal. */
 void print_message(const char *format, ...) PRINTF_LIKE(1);

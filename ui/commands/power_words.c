@@ -111,13 +111,5 @@ void power_print_paragraph(const char *text)
 {
 	int width = MIN(MAX(text_style_of_output().columns - 1, 20), WIDEST_PARAGRAPH);
 
-	while (*text) {
-		size_t size = text_line_size(text, width);
-
-		/* A number keeps its percent sign. */
-		if (strncmp(text + size, " %", 2) == 0)
-			size = text_line_size(text, size - 1);
-		printf("%.*s\n", (int)size, text);
-		text += size + (text[size] == ' ');
-	}
+	print_wrapped(stdout, width, "", text);
 }

@@ -8,8 +8,7 @@
 
 #include <stdio.h>
 
-#define LABEL_COLUMNS 10
-#define TEXT_COLUMNS 66
+#define LABEL_COLUMNS 11
 
 static void add_row(struct text_table *table, const int *widths, const struct overview_row *row)
 {
@@ -22,12 +21,10 @@ static void add_row(struct text_table *table, const int *widths, const struct ov
 
 void status_print_remark(const char *sign, const char *label, const char *text)
 {
-	for (; *text; sign = " ", label = "") {
-		size_t length = text_line_size(text, TEXT_COLUMNS);
+	char signed_label[NAME_SIZE];
 
-		printf("  %s %-*s%.*s\n", sign, LABEL_COLUMNS, label, (int)length, text);
-		text += length + (text[length] != '\0');
-	}
+	TEXT_SET(signed_label, "%s %s", sign, label);
+	print_entry(signed_label, LABEL_COLUMNS, text);
 }
 
 static void print_notice(const struct notice *notice)
