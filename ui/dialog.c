@@ -5,6 +5,9 @@
 #include "ui/widgets.h"
 
 #include <curses.h>
+#include <glob.h>
+#include <limits.h>
+#include <string.h>
 
 #define DIALOG_COLUMNS 66
 
@@ -183,6 +186,22 @@ bool dialog_prompt(struct terminal *terminal, const char *title, const char *tex
 	if (run(terminal, &(struct dialog){ title, text, keys, .editor = &editor }) != PRESS_ENTER)
 		return false;
 	text_format(answer, size, "%s", editor.text);
+	return true;
+}
+
+bool dialog_path(struct terminal *terminal, const char *title, const char *text, char *path,
+		 size_t size)
+{
+	char first[PATH_MAX], rest[PATH_MAX];
+	glob_t found = { 0 };
+
+	if (!dialog_prompt(terminal, title, text, path, size) || !*path)
+		return false;
+	TEXT_SET(first, "%.*s", (int)strcspn(path, "/"), path);
+	TEXT_SET(rest, "%s", path + strlen(first));
+	if (*path == '~' && glob(first, GLOB_TILDE_CHECK, NULL, &found) == 0)
+		text_format(path, size, "%s%s", found.gl_pathv[0], rest);
+	globfree(&found);
 	return true;
 }
 

@@ -22,6 +22,9 @@ int dialog_menu(struct terminal *terminal, const char *title, const char *text,
 /* Edits `answer`, whose first value typing replaces. It is left alone when cancelled. */
 bool dialog_prompt(struct terminal *terminal, const char *title, const char *text, char *answer,
 		   size_t size);
+/* The same for a path, in which ~ stands for a home folder. An empty one cancels. */
+bool dialog_path(struct terminal *terminal, const char *title, const char *text, char *path,
+		 size_t size);
 /* A whole screen, made from the table and the words in the last frame. `about` may be NULL. */
 void dialog_help(struct terminal *terminal, const char *title, const struct binding *table,
 		 const char *about);

@@ -7,8 +7,6 @@
 #include "ui/forms/forms.h"
 #include "ui/widgets.h"
 
-#include <glob.h>
-
 #define TITLE "Questionnaire wording"
 #define PASTED "The pasted text"
 
@@ -116,18 +114,12 @@ static bool take_paste(struct desk *desk, struct error *err)
 
 static bool take_file(struct desk *desk, char *path, size_t size, struct error *err)
 {
-	glob_t found = { 0 };
-
 	begin_page(desk, no_keys);
-	if (!dialog_prompt(
+	if (!dialog_path(
 		    desk->terminal, "Name the file",
 		    "A plain text with an item on each line. Keep it outside the study folder.",
-		    path, size) ||
-	    !*path)
+		    path, size))
 		return false;
-	if (*path == '~' && glob(path, GLOB_TILDE_CHECK, NULL, &found) == 0)
-		text_format(path, size, "%s", found.gl_pathv[0]);
-	globfree(&found);
 	free(desk->text);
 	return (desk->text = file_read_text(path, SETTINGS_SIZE_LIMIT, err));
 }

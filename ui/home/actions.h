@@ -29,9 +29,6 @@ void home_draw(const struct home *home, const struct binding *keys);
 /* These show a box over the home screen. Only the first waits. */
 void home_tell(const struct home *home, const char *title, const char *text);
 void home_show_busy(const struct home *home, const char *text);
-/* A prompt for a path, in which ~ is the user's folder. */
-bool home_ask_path(struct terminal *terminal, const char *title, const char *text, char *path,
-		   size_t size);
 
 /* A menu whose lines are made as it is filled. Zero is an empty one. */
 struct menu {

@@ -25,9 +25,9 @@ static bool choose_port(struct home *home, const char *driver, char *spec, struc
 	if (chosen >= 0 && chosen < count)
 		TEXT_SET(path, "%s", list.ports.items[chosen].path);
 	free(list.ports.items);
-	if (chosen < 0 || (chosen == count &&
-			   !home_ask_path(home->terminal, "Port", "Its path, such as /dev/ttyUSB0.",
-					  path, sizeof path)))
+	if (chosen < 0 ||
+	    (chosen == count && !dialog_path(home->terminal, "Port",
+					     "Its path, such as /dev/ttyUSB0.", path, sizeof path)))
 		return home_cancelled(err);
 	text_format(spec, SPEC_SIZE, "%s:%s", driver, path);
 	return true;

@@ -3,8 +3,6 @@
 #include "src/engine/client.h"
 #include "ui/home/actions.h"
 
-#include <glob.h>
-
 #define RELOAD_NS SECOND_NS
 /* Recordings are read for this long at a time, so that keys are still answered at once. */
 #define CATCH_UP_NS (5 * MILLISECOND_NS)
@@ -252,22 +250,6 @@ bool home_reload(struct home *home, struct error *err)
 		if (strcmp(roster->participants.items[i].id, home->participant.id) == 0)
 			home->selected = (int)i;
 	select_row(home, home->selected);
-	return true;
-}
-
-bool home_ask_path(struct terminal *terminal, const char *title, const char *text, char *path,
-		   size_t size)
-{
-	char first[PATH_MAX], rest[PATH_MAX];
-	glob_t found = { 0 };
-
-	if (!dialog_prompt(terminal, title, text, path, size) || !*path)
-		return false;
-	TEXT_SET(first, "%.*s", (int)strcspn(path, "/"), path);
-	TEXT_SET(rest, "%s", path + strlen(first));
-	if (*path == '~' && glob(first, GLOB_TILDE_CHECK, NULL, &found) == 0)
-		text_format(path, size, "%s%s", found.gl_pathv[0], rest);
-	globfree(&found);
 	return true;
 }
 

@@ -110,7 +110,7 @@ bool home_import(struct home *home, struct error *err)
 	char path[PATH_MAX] = "";
 	struct answer_table table;
 
-	if (!home_ask_path(
+	if (!dialog_path(
 		    home->terminal, "Import screening answers",
 		    "The path of a CSV file from a survey tool or a spreadsheet, with a column of ids and one for each FSQ item.",
 		    path, sizeof path))

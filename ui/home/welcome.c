@@ -23,7 +23,7 @@ static bool choose_protocol(struct terminal *terminal, char *path, size_t size)
 	if (chosen < 0)
 		return false;
 	if (chosen == COUNT_OF(files))
-		return home_ask_path(terminal, "Protocol", "The path of the file.", path, size);
+		return dialog_path(terminal, "Protocol", "The path of the file.", path, size);
 	char *shipped = file_shipped(files[chosen]);
 
 	text_format(path, size, "%s", shipped);
@@ -35,9 +35,9 @@ static bool make_study(struct terminal *terminal, char *folder, size_t size, str
 {
 	char protocol[PATH_MAX] = "";
 
-	if (!home_ask_path(terminal, "New study",
-			   "A new or empty folder for it, on this computer's own disk.", folder,
-			   size) ||
+	if (!dialog_path(terminal, "New study",
+			 "A new or empty folder for it, on this computer's own disk.", folder,
+			 size) ||
 	    !choose_protocol(terminal, protocol, sizeof protocol))
 		return home_cancelled(err);
 	if (!study_create(folder, protocol, rng_fresh_seed(), err))
@@ -53,7 +53,7 @@ static bool make_study(struct terminal *terminal, char *folder, size_t size, str
 
 static bool find_study(struct terminal *terminal, char *folder, size_t size, struct error *err)
 {
-	if (!home_ask_path(terminal, "Open a study", "The path of its folder.", folder, size))
+	if (!dialog_path(terminal, "Open a study", "The path of its folder.", folder, size))
 		return home_cancelled(err);
 	return study_exists(folder) || reject(err, "there is no study in %s", folder);
 }
