@@ -11,6 +11,7 @@
 #include <mntent.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -40,13 +41,17 @@ char *file_read_text(const char *path, size_t limit, struct error *err)
 	return NULL;
 }
 
-bool file_write(const char *path, const void *bytes, size_t size, const char *shared_root,
-		struct error *err)
+static FILE *open_draft(const char *path, char **draft)
 {
-	char *draft = xasprintf("%s.%d.tmp", path, getpid());
-	FILE *file = fopen(draft, "we");
-	bool ok = file && fwrite(bytes, 1, size, file) == size && fflush(file) == 0 &&
-		  fsync(fileno(file)) == 0;
+	*draft = xasprintf("%s.%d.tmp", path, getpid());
+	return fopen(*draft, "we");
+}
+
+/* Closes the file and frees the draft's name, whether or not it was `written`. */
+static bool put_in_place(FILE *file, char *draft, bool written, const char *path,
+			 const char *shared_root, struct error *err)
+{
+	bool ok = written && fflush(file) == 0 && fsync(fileno(file)) == 0;
 
 	if (file && fclose(file))
 		ok = false;
@@ -58,6 +63,39 @@ bool file_write(const char *path, const void *bytes, size_t size, const char *sh
 	}
 	free(draft);
 	return ok && file_sync_entry(path, err);
+}
+
+bool file_write(const char *path, const void *bytes, size_t size, const char *shared_root,
+		struct error *err)
+{
+	char *draft;
+	FILE *file = open_draft(path, &draft);
+
+	return put_in_place(file, draft, file && fwrite(bytes, 1, size, file) == size, path,
+			    shared_root, err);
+}
+
+FILE *file_open_scratch(const char *path, struct error *err)
+{
+	char *copy = xstrdup(path);
+	int descriptor = open(dirname(copy), O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
+	FILE *scratch = descriptor >= 0 ? fdopen(descriptor, "w+") : tmpfile();
+
+	if (!scratch)
+		fail(err, "cannot write %s: %s", path, strerror(errno));
+	free(copy);
+	return scratch;
+}
+
+bool file_write_scratch(const char *path, FILE *scratch, struct error *err)
+{
+	char *draft;
+	FILE *file = open_draft(path, &draft);
+	bool ok = file && fflush(scratch) == 0 && !ferror(scratch);
+
+	for (off_t at = 0, size = ftello(scratch); ok && at < size;)
+		ok = sendfile(fileno(file), fileno(scratch), &at, (size_t)(size - at)) > 0;
+	return put_in_place(file, draft, ok, path, NULL, err);
 }
 
 bool file_write_text(const char *path, const char *text, struct error *err)

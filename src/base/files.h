@@ -4,6 +4,7 @@
 #include "src/base/error.h"
 
 #include <stddef.h>
+#include <stdio.h>
 
 /* The caller frees the text. A file over `limit` bytes, or with a NUL in it, is rejected. */
 char *file_read_text(const char *path, size_t limit, struct error *err);
@@ -12,6 +13,13 @@ bool file_write_text(const char *path, const char *text, struct error *err);
 /* The same for bytes. `shared_root` is the root for folder_share, or NULL. */
 bool file_write(const char *path, const void *bytes, size_t size, const char *shared_root,
 		struct error *err);
+/*
+ * For a file too large to hold in memory. The scratch has no name, so an interruption leaves
+ * nothing behind. It is on the disk of `path` if that allows. Close it with fclose, also once it is
+ * written.
+ */
+FILE *file_open_scratch(const char *path, struct error *err);
+bool file_write_scratch(const char *path, FILE *scratch, struct error *err);
 bool file_exists(const char *path);
 /* Puts the entry of a new or renamed file on disk. */
 bool file_sync_entry(const char *path, struct error *err);

@@ -7,6 +7,10 @@
 #include <stdarg.h>
 #include <strings.h>
 
+#define TRIM(array)                                                                     \
+	((array).items = xreallocarray((array).items, (array).capacity = (array).count, \
+				       sizeof *(array).items))
+
 const struct trace_kind trace_kinds[TRACE_COUNT] = {
 	[TRACE_SCL] = { "scl", "SCL", 1, FIGURE_SCL_MEAN, FIGURE_SCL_MSE_PER_SECOND,
 			FIGURE_SCL_MSE_OF_MEAN },
@@ -146,6 +150,23 @@ bool participant_was_stopped(const struct participant_data *participant, const c
 		    (cause == CAUSE_NONE || stop->cause == cause))
 			return true;
 	return false;
+}
+
+void participant_trim(struct participant_data *participant)
+{
+	for (int trace = 0; trace < TRACE_COUNT; trace++) {
+		ARRAY_EACH(segment, participant->segments) {
+			/* Only a study of one visit tests each person's seconds. */
+			if (participant->protocol->visit_count > 1)
+				segment->traces[trace].count = 0;
+			TRIM(segment->traces[trace]);
+		}
+		TRIM(participant->courses[trace]);
+	}
+	TRIM(participant->segments);
+	TRIM(participant->phases);
+	TRIM(participant->steering);
+	TRIM(participant->replies);
 }
 
 void participant_clear(struct participant_data *participant)

@@ -262,11 +262,12 @@ bool dataset_read_study(struct dataset *dataset, struct error *err);
 void dataset_warn(struct dataset *dataset, const char *format, ...) PRINTF_LIKE(2);
 /* The fault that a session ended in, without having gone on; NULL if there was none. */
 const char *why_abandoned(const struct recorded_session *session);
-/* Reads no file: all but SCRs and the heart. The participant's protocol must be set. */
+/* Reads no file: all but SCRs, the heart and courses. The participant's protocol must be set. */
 void reduce_history(struct participant_data *participant, const struct recorded_session *session);
-/* That, and the rest. */
+/* That, with SCRs and the heart. */
 bool reduce_signals(struct participant_data *participant, const struct recorded_session *session,
 		    struct error *err);
+void reduce_courses(struct participant_data *participant, const struct recorded_session *session);
 void reduce_phases(struct participant_data *participant, const struct recorded_session *session);
 bool reduce_heart(struct participant_data *participant, const struct recorded_session *session,
 		  struct error *err);
@@ -280,6 +281,8 @@ const char *dataset_word(struct dataset *dataset, const char *text);
 void dataset_set_targets(struct dataset *dataset, unsigned targets);
 /* False if there are too many. */
 bool dataset_add_condition(struct dataset *dataset, const char *name);
+/* Gives back what a study of hundreds cannot afford to keep for each. */
+void participant_trim(struct participant_data *participant);
 void participant_clear(struct participant_data *participant);
 struct segment *participant_open_segment(struct participant_data *participant, struct cell cell);
 /* Fills the trace's figures if it has at least `needed` values. */

@@ -110,6 +110,9 @@ static bool add_participant(struct dataset *dataset, const struct attempt *attem
 	if (participant.visit == 1)
 		dataset_read_screening(dataset, participant.id, &session->rows);
 	reduce_forms(dataset, &participant, &session->rows);
+	if (dataset->source.keep_courses)
+		reduce_courses(&participant, session);
+	participant_trim(&participant);
 	ARRAY_PUSH(dataset->participants, participant);
 	if (!find_protocol(&dataset->protocols, protocol, ALL_VISITS))
 		ARRAY_PUSH(dataset->protocols, protocol);
@@ -131,6 +134,7 @@ static bool admit(struct dataset *dataset, const struct attempt *attempt,
 
 	struct participant_data unanalysed = participant_of(attempt, session, protocol);
 	reduce_history(&unanalysed, session);
+	participant_trim(&unanalysed);
 	ARRAY_PUSH(dataset->unanalysed, unanalysed);
 	return true;
 }

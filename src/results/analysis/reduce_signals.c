@@ -297,16 +297,9 @@ static void measure_scrs(struct segment *segment)
 void reduce_history(struct participant_data *participant, const struct recorded_session *session)
 {
 	struct reduction r = { participant, participant->protocol, session, &session->history };
-	int64_t start_ns = 0;
 
 	order_to_text(r.protocol, &session->recording->identity.order, participant->order);
 	fill_segments(&r);
-	/* Without a block, the rescaled level would be a baseline's noise, stretched. */
-	for (int phase = 0; participant->segments.count && phase < r.protocol->phase_count;
-	     phase++) {
-		fill_course(&r, phase, start_ns);
-		start_ns += r.protocol->phases[phase].duration_ns;
-	}
 	list_sightings(&r);
 	read_events(&r);
 	count_steering(&r);
@@ -322,6 +315,19 @@ void reduce_history(struct participant_data *participant, const struct recorded_
 		participant->used_heart |= step->decided && step->trust_heart > 0;
 	ARRAY_EACH(segment, participant->segments)
 		measure(segment, r.protocol, needed_seconds(participant, session, segment));
+}
+
+void reduce_courses(struct participant_data *participant, const struct recorded_session *session)
+{
+	struct reduction r = { participant, participant->protocol, session, &session->history };
+	int64_t start_ns = 0;
+
+	/* Without a block, the rescaled level would be a baseline's noise, stretched. */
+	for (int phase = 0; participant->segments.count && phase < r.protocol->phase_count;
+	     phase++) {
+		fill_course(&r, phase, start_ns);
+		start_ns += r.protocol->phases[phase].duration_ns;
+	}
 }
 
 bool reduce_signals(struct participant_data *participant, const struct recorded_session *session,

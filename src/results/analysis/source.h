@@ -11,5 +11,6 @@ struct source {
 	const char *scl_path, *suds_path; /* with either table, the study is not read */
 	struct progress progress;
 	bool unblind;
+	bool keep_courses;  /* only figures need them */
 	bool check_samples; /* damage to them counts too, as it does for an export */
 };

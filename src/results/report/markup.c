@@ -80,6 +80,8 @@ void markup_write(FILE *out, const char *markup, ...)
 {
 	va_list values;
 
+	if (!out)
+		return;
 	va_start(values, markup);
 	markup_write_list(out, markup, &values);
 	va_end(values);

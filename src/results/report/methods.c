@@ -10,6 +10,12 @@ const char *joint(size_t index, size_t count)
 	return index == 0 ? "" : index + 1 < count ? ", " : " and ";
 }
 
+static bool is_described(const struct described *study, const struct participant_data *participant)
+{
+	return participant->protocol && !participant->absence &&
+	       strcmp(participant->protocol->sha256, study->protocol->sha256) == 0;
+}
+
 static bool any_phase(const struct described *study, enum phase_kind kind)
 {
 	for (int visit = 0; visit < study->protocol->visit_count; visit++)
@@ -258,12 +264,6 @@ static void write_ratings(const struct page *page, const struct described *study
 		page_write(page, " One was invited %g s before the end of each step.",
 			   clock_seconds(study->protocol->invite_ns));
 	page_write(page, "</p>\n");
-}
-
-bool is_described(const struct described *study, const struct participant_data *participant)
-{
-	return participant->protocol && !participant->absence &&
-	       strcmp(participant->protocol->sha256, study->protocol->sha256) == 0;
 }
 
 static struct described describe(const struct dataset *dataset, const struct protocol *protocol)

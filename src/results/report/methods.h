@@ -14,7 +14,6 @@ struct described {
 	bool rated, rated_by_slider, rated_aloud, has_heart, used_heart;
 };
 
-bool is_described(const struct described *study, const struct participant_data *participant);
 /* What comes before that item in a list such as "a, b and c". */
 const char *joint(size_t index, size_t count);
 

@@ -134,8 +134,9 @@ const char *page_add_figure(const struct page *page, const char *name, const cha
 	TEXT_SET(file_name, "%s.svg", stem);
 	for (int copy = 2; json_object_get(page->figures, file_name); copy++)
 		TEXT_SET(file_name, "%s.%d.svg", stem, copy);
-	json_object_set_new(page->figures, file_name,
-			    page->keeps_figures ? json_string(svg) : json_null());
+	json_object_set_new(page->figures, file_name, json_null());
+	if (page->folder)
+		draft_write_text(page->folder, file_name, svg);
 	return json_object_iter_key(json_object_iter_at(page->figures, file_name));
 }
 

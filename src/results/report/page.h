@@ -2,6 +2,7 @@
 #pragma once
 
 #include "src/results/analysis/dataset.h"
+#include "src/results/export/draft.h"
 #include "src/results/report/markup.h"
 #include "src/results/report/sheets.h"
 
@@ -16,11 +17,11 @@ enum colour {
 #define LABEL_SIZE 512
 
 struct page {
-	FILE *out;
+	FILE *out; /* NULL where only the figures are wanted */
 	const struct dataset *dataset;
 	const json_t *results;
-	json_t *figures; /* under each file's name, its SVG if `keeps_figures` and otherwise null */
-	bool keeps_figures;
+	json_t *figures;      /* the names of their files, as keys */
+	struct draft *folder; /* that takes those files, or NULL */
 };
 
 #define page_write(page, ...) markup_write((page)->out, __VA_ARGS__)

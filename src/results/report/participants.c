@@ -4,6 +4,8 @@
 #include "src/study/quality.h"
 #include "src/study/wellbeing.h"
 
+#include <strings.h>
+
 /* Preflight is full of devices that come and go. */
 static bool is_routine(const struct event *event)
 {
@@ -58,6 +60,17 @@ static void write_free_text(const struct page *page, const struct form_rows *for
 				   row->value);
 }
 
+static struct wellbeing assess_wellbeing(const struct page *page,
+					 const struct recorded_session *session)
+{
+	struct fsq_reference reference = { 0 };
+
+	ARRAY_EACH(person, page->dataset->roster.participants)
+		if (strcasecmp(person->id, session->recording->identity.participant) == 0)
+			reference = fsq_reference_of(page->dataset->study, person);
+	return wellbeing_assess(session, reference);
+}
+
 static void write_identity(const struct page *page, const struct recording *recording)
 {
 	const struct identity *identity = &recording->identity;
@@ -85,7 +98,7 @@ static bool write_recording(const struct page *page, const char *path, struct er
 	if (!session)
 		return false;
 
-	struct wellbeing wellbeing = wellbeing_assess(session, fsq_reference_read(session));
+	struct wellbeing wellbeing = assess_wellbeing(page, session);
 	bool exposed = session->recording->protocol->phase_count > 0;
 
 	if (exposed)
@@ -191,7 +204,7 @@ static void write_line(const struct page *page, const char *label, const struct 
 /* All of their wellbeing, but of quality and events only what was out of the ordinary. */
 static void write_brief(const struct page *page, const struct recorded_session *session)
 {
-	struct wellbeing wellbeing = wellbeing_assess(session, fsq_reference_read(session));
+	struct wellbeing wellbeing = assess_wellbeing(page, session);
 
 	for (int i = 0; i < WELLBEING_TOPIC_COUNT; i++)
 		if (*wellbeing.remarks[i].text)
@@ -215,13 +228,9 @@ static void write_brief(const struct page *page, const struct recorded_session *
 static void keep_figures(const struct page *page, const struct recorded_session *session)
 {
 	struct page aside = page_of_visit(page, session->recording->identity.visit);
-	char *markup;
-	size_t size;
 
-	aside.out = xopen_memstream(&markup, &size);
+	aside.out = NULL;
 	draw_session(&aside, session);
-	fclose(aside.out);
-	free(markup);
 }
 
 typedef ARRAY(struct recorded_session *) session_array;
@@ -268,7 +277,7 @@ static bool write_visits(const struct page *page, const struct entry *first,
 	page_write(page, "</table>\n");
 	draw_visits(page, (const struct recorded_session *const *)exposures.items, exposures.count);
 	ARRAY_EACH(session, exposures) {
-		if (page->keeps_figures)
+		if (page->folder)
 			keep_figures(page, *session);
 		recorded_session_close(*session);
 	}
@@ -307,6 +316,7 @@ bool write_participants(const struct page *page, struct progress progress, struc
 			progress_tell(progress, at + 1, entries.count);
 		}
 		page_close_fold(page);
+		ok = ok && (!page->folder || draft_ok(page->folder, err));
 	}
 	free(entries.items);
 	return ok;

@@ -128,7 +128,7 @@ static const char *next_line(const char *text, size_t size)
 	return text + size + (text[size] == ' ' || text[size] == '\n');
 }
 
-int plot_text_height(double width, enum lettering lettering, const char *text)
+static int text_height(double width, enum lettering lettering, const char *text)
 {
 	int height = 0;
 
@@ -211,7 +211,7 @@ static void place_data(struct plot *plot, double labels_width)
 static void write_y_label(const struct plot *plot, double y, double width, const char *text)
 {
 	plot_text(plot, plot->left - PADDING,
-		  (int)down(plot, y) - plot_text_height(width, LETTERS_RIGHT, text) / 2, width,
+		  (int)down(plot, y) - text_height(width, LETTERS_RIGHT, text) / 2, width,
 		  LETTERS_RIGHT, text);
 }
 
@@ -253,7 +253,7 @@ void plot_rows(struct plot *plot, const char *const *labels, int count)
 		width = fmax(width,
 			     fmin(text_width(labels[i], LETTERS_RIGHT) + 1, plot->width / 3.0));
 	for (int i = 0; i < count; i++)
-		row_height = MAX(row_height, plot_text_height(width, LETTERS_RIGHT, labels[i]));
+		row_height = MAX(row_height, text_height(width, LETTERS_RIGHT, labels[i]));
 	plot->height = MAX(count * (row_height + 4), 3 * PLOT_LINE_HEIGHT);
 	plot->y = (struct range){ count, 0 };
 	place_data(plot, width + 2 * PADDING);
@@ -457,18 +457,9 @@ static void write_save_link(FILE *out, const char *file_name, const char *svg)
 	fputs("\">Save as SVG</a>", out);
 }
 
-void plot_show(struct plot plot)
+static void write_figure(struct plot plot, const char *file_name, const char *svg)
 {
 	FILE *out = plot.page->out;
-	int visit = plot.page->dataset->visit;
-	char name[LABEL_SIZE], title[2 * LABEL_SIZE];
-
-	TEXT_SET(name, visit ? "%s.visit-%d" : "%s", plot.name, visit);
-	TEXT_SET(title, visit ? "%s, at visit %d" : "%s", plot.title, visit);
-	plot.title = title;
-
-	char *svg = draw_svg(plot, plot.wide ? WIDE : NARROW);
-	const char *file_name = page_add_figure(plot.page, name, svg);
 
 	fprintf(out, "<figure%s>%s", plot.wide ? " class='wide'" : "", svg);
 	if (plot.wide) {
@@ -480,5 +471,21 @@ void plot_show(struct plot plot)
 	fputs("<figcaption>", out);
 	write_save_link(out, file_name, svg);
 	fputs("</figcaption></figure>\n", out);
+}
+
+void plot_show(struct plot plot)
+{
+	int visit = plot.page->dataset->visit;
+	char name[LABEL_SIZE], title[2 * LABEL_SIZE];
+
+	TEXT_SET(name, visit ? "%s.visit-%d" : "%s", plot.name, visit);
+	TEXT_SET(title, visit ? "%s, at visit %d" : "%s", plot.title, visit);
+	plot.title = title;
+
+	char *svg = draw_svg(plot, plot.wide ? WIDE : NARROW);
+	const char *file_name = page_add_figure(plot.page, name, svg);
+
+	if (plot.page->out)
+		write_figure(plot, file_name, svg);
 	free(svg);
 }

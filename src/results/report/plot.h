@@ -95,8 +95,7 @@ void plot_series(const struct plot *plot, const struct series *series, const str
 void plot_begin_colour(const struct plot *plot, enum colour colour);
 void plot_end_colour(const struct plot *plot);
 
-/* For a diagram, in pixels. Text is wrapped to `width`, and both give its height. */
+/* For a diagram, in pixels. Text is wrapped to `width`, and its height is returned. */
 int plot_text(const struct plot *plot, double x, int top, double width, enum lettering lettering,
 	      const char *text);
-int plot_text_height(double width, enum lettering lettering, const char *text);
 void plot_path(const struct plot *plot, enum mark mark, const char *path, ...) PRINTF_LIKE(3);

@@ -3,7 +3,6 @@
 #include "src/base/channel.h"
 #include "src/base/files.h"
 #include "src/results/analysis/analysis.h"
-#include "src/results/export/draft.h"
 #include "src/results/report/page.h"
 #include "src/study/exports.h"
 
@@ -36,7 +35,8 @@ static bool write_head(const struct page *page, struct error *err)
 			   "<meta name='viewport' content='width=device-width, initial-scale=1'>\n"
 			   "<title>%sResults: %s</title>\n",
 		   ANALYSIS_VERSION, page->dataset->dry_run ? "DRY RUN · " : "", study_name(page));
-	fprintf(page->out, "<style>\n%s</style></head>\n<body>\n", style);
+	if (page->out)
+		fprintf(page->out, "<style>\n%s</style></head>\n<body>\n", style);
 	free(style);
 	return true;
 }
@@ -203,7 +203,8 @@ static bool write_page(const struct page *page, struct progress progress, struct
 		page, "with_non_responders", "With the non-responders",
 		"Their skin hardly changed, so rescaling it stretches noise into what can look like a large effect.");
 	page_open_fold(page, 2, "Methods");
-	write_methods(page);
+	if (page->out)
+		write_methods(page);
 	page_close_fold(page);
 	page_open_fold(page, 2, "Each participant");
 
@@ -240,33 +241,47 @@ static bool may_replace(const char *path, bool force, struct error *err)
 		      path);
 }
 
-static bool save_page(const struct page *page, const char *html,
-		      const struct report_options *options, struct error *err)
+static bool save_page(const struct page *page, const struct report_options *options,
+		      struct error *err)
 {
 	struct study *study = page->dataset->study;
 
 	return may_replace(options->out, options->force, err) &&
-	       folder_make_parents(options->out, err) && file_write_text(options->out, html, err) &&
+	       folder_make_parents(options->out, err) &&
+	       file_write_scratch(options->out, page->out, err) &&
 	       (!study || study_note_export(study, options->out, err));
 }
 
 /* The folder is an export, so that it is replaced as safely, and a withdrawal finds it. */
-static bool save_figures(const struct page *page, const struct report_options *options,
-			 struct error *err)
+static bool write_with_figures(struct page page, const struct report_options *options,
+			       struct progress progress, struct error *err)
 {
-	struct draft *draft =
-		draft_open(page->dataset->study, options->figures, options->force, err);
-	const char *name;
-	json_t *svg;
-
-	if (!draft)
-		return false;
-	json_object_foreach(page->figures, name, svg)
-		draft_write_text(draft, name, json_string_value(svg));
-	return draft_close(draft, true, err);
+	page.folder = draft_open(page.dataset->study, options->figures, options->force, err);
+	return page.folder && draft_close(page.folder, write_page(&page, progress, err), err);
 }
 
-/* The page is kept in memory until it is whole, so an interruption leaves no data behind. */
+static bool write_dataset(const struct dataset *dataset, const struct report_options *options,
+			  struct progress progress, struct error *err)
+{
+	FILE *out = options->out ? file_open_scratch(options->out, err) : NULL;
+
+	if (options->out && !out)
+		return false;
+
+	json_t *results = analysis_run(dataset);
+	struct page page = { out, dataset, results, json_object() };
+	bool ok = options->figures ? write_with_figures(page, options, progress, err)
+				   : write_page(&page, progress, err);
+
+	if (out) {
+		ok = ok && save_page(&page, options, err);
+		fclose(out);
+	}
+	json_decref(page.figures);
+	json_decref(results);
+	return ok;
+}
+
 bool report_write(const struct source *source, const struct report_options *options,
 		  struct error *err)
 {
@@ -275,25 +290,12 @@ bool report_write(const struct source *source, const struct report_options *opti
 
 	if (options->out && !may_replace(options->out, options->force, err))
 		return false;
+	reading.keep_courses = true;
 	reading.progress.passes_after = drawing.passes_before = 1;
 
 	struct dataset *dataset = dataset_load(&reading, "report", err);
-	if (!dataset)
-		return false;
+	bool ok = dataset && write_dataset(dataset, options, drawing, err);
 
-	char *html;
-	size_t length;
-	json_t *results = analysis_run(dataset);
-	struct page page = { xopen_memstream(&html, &length), dataset, results, json_object(),
-			     .keeps_figures = options->figures };
-	bool ok = write_page(&page, drawing, err);
-
-	fclose(page.out);
-	ok = ok && (!options->figures || save_figures(&page, options, err)) &&
-	     (!options->out || save_page(&page, html, options, err));
-	free(html);
-	json_decref(page.figures);
-	json_decref(results);
 	dataset_free(dataset);
 	return ok;
 }
