@@ -109,7 +109,9 @@ libspiderlab_a_SOURCES = \
 	src/results/report/participants.c src/results/report/plot.c src/results/report/plot.h \
 	src/results/report/references.c src/results/report/report.c src/results/report/report.h \
 	src/results/report/session_plots.c src/results/report/sheets.c src/results/report/sheets.h \
-	src/session/event.c src/session/event.h src/session/glossary.c src/session/glossary.h \
+	src/session/event.c src/session/event.h \
+	src/session/event_words.c src/session/event_words.h \
+	src/session/glossary.c src/session/glossary.h \
 	src/session/guard.c src/session/markers.c src/session/markers.h src/session/mask.c \
 	src/session/mask.h src/session/preflight.c src/session/ratings.c src/session/reach.c \
 	src/session/requests.c src/session/restraint.c src/session/scale.c src/session/session.c \

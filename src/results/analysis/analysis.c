@@ -3,6 +3,7 @@
 #include "src/base/channel.h"
 #include "src/results/analysis/findings.h"
 #include "src/results/analysis/primary.h"
+#include "src/session/event_words.h"
 
 static const char *const lists[] = {
 	"measures", "tests",   "people_higher", "person_tests", "scr",		"scores",
@@ -149,10 +150,10 @@ static json_t *list_omissions(const struct dataset *dataset)
 
 	ARRAY_EACH(omission, dataset->omissions) {
 		const struct attempt *attempt = omission->attempt;
-		json_t *row = json_pack("{ss si ss ss ss}", "participant", attempt->participant,
-					"attempt", attempt->number, "outcome", omission->outcome,
-					"outcome_label", label_of_name(omission->outcome).text,
-					"why", omission->why);
+		json_t *row = json_pack(
+			"{ss si ss ss ss}", "participant", attempt->participant, "attempt",
+			attempt->number, "outcome", omission->outcome, "outcome_label",
+			label_of_name(outcome_words(omission->outcome)).text, "why", omission->why);
 
 		json_array_append_new(rows, row_with_visit(row, dataset->protocol, attempt->visit));
 	}

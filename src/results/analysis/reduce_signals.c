@@ -1,5 +1,6 @@
 /* Reduces a recorded session's signals to segments, time courses and SCRs. */
 #include "src/results/analysis/dataset.h"
+#include "src/session/event_words.h"
 #include "src/signal/scr.h"
 
 struct reduction {
@@ -87,10 +88,10 @@ static void add_departure(struct participant_data *participant, const struct eve
 	char *before = participant->departures;
 	bool named = event->kind == EVENT_DEVIATION;
 
-	participant->departures = xasprintf(
-		"%s%s%s%s%s%s at %.0f s", before ? before : "", before ? "; " : "",
-		named ? "" : event_names[event->kind], named ? "" : " (",
-		event_headline(event).text, named ? "" : ")", clock_seconds(event->time_ns));
+	participant->departures =
+		xasprintf("%s%s%s%s%s%s at %.0f s", before ? before : "", before ? "; " : "",
+			  named ? "" : event_names[event->kind], named ? "" : " (",
+			  event_gist(event).text, named ? "" : ")", clock_seconds(event->time_ns));
 	free(before);
 }
 
@@ -101,7 +102,8 @@ const char *why_abandoned(const struct recorded_session *session)
 		[CAUSE_HOST] = "the VR app failed, and the session did not go on",
 		[CAUSE_UNWATCHED] = "the console was closed, and the session did not go on",
 		[CAUSE_DISK] = "saving failed, and the session did not go on",
-		[CAUSE_BASELINE] = "the baseline was unusable, and the session did not go on",
+		[CAUSE_BASELINE] =
+			"the baseline had too little valid signal, and the session did not go on",
 		[CAUSE_AGENT] = "the lab's own program ended, and the session did not go on",
 	};
 	const struct history *history = &session->history;

@@ -1,6 +1,7 @@
 /* A section for each person. Their recordings are read again here, and not kept. */
 #include "src/results/analysis/findings.h"
 #include "src/results/report/page.h"
+#include "src/session/event_words.h"
 #include "src/study/quality.h"
 #include "src/study/wellbeing.h"
 
@@ -23,18 +24,18 @@ static bool is_notable(const struct event *event)
 	       event->kind == EVENT_WARNING;
 }
 
-static void write_events(const struct page *page, const struct history *history)
+static void write_events(const struct page *page, const struct recorded_session *session)
 {
 	page_write(page, "<table class='events'><thead><tr><th>Time</th>"
 			 "<th class='text'>Event</th></tr></thead><tbody>\n");
-	ARRAY_EACH(event, history->events)
+	ARRAY_EACH(event, session->history.events)
 		if (!is_routine(event))
 			page_write(page,
 				   "<tr><td>%.1f s</td><td class='text%s'><b>%s</b> %s</td></tr>\n",
 				   clock_seconds(event->time_ns),
 				   event_is_departure(event) ? " concern" : "",
-				   label_of_name(event_names[event->kind]).text,
-				   event_describe(event).text);
+				   label_of_name(event_label(event)).text,
+				   event_explain(session->recording->protocol, event).text);
 	page_write(page, "</tbody></table>\n");
 }
 
@@ -88,7 +89,7 @@ static void write_exposure(const struct page *page, const struct recorded_sessio
 
 	draw_session(&visit, session);
 	write_remarks(page, "Quality", quality_topic_labels, quality.findings, QUALITY_TOPIC_COUNT);
-	write_events(page, &session->history);
+	write_events(page, session);
 }
 
 static bool write_recording(const struct page *page, const char *path, struct error *err)
@@ -129,6 +130,12 @@ struct entry {
 };
 
 typedef ARRAY(struct entry) entry_array;
+
+static const char *ending_of(const struct entry *entry)
+{
+	return outcome_words(entry->omission ? entry->omission->outcome
+					     : outcome_names[entry->analysed->outcome]);
+}
 
 static int compare_entries(const void *a, const void *b)
 {
@@ -186,8 +193,7 @@ static bool write_entry(const struct page *page, const struct entry *entry, stru
 	}
 	page_write(page, page->dataset->visits.count ? "<h4>Visit %d, attempt " : "<h4>Attempt ",
 		   entry->visit);
-	page_write(page, "%d (", entry->attempt);
-	page_words(page, omission ? omission->outcome : outcome_names[entry->analysed->outcome]);
+	page_write(page, "%d (%s", entry->attempt, ending_of(entry));
 	page_write(page, omission ? "), not analysed: %s</h4>\n" : ")</h4>\n",
 		   omission ? omission->why : "");
 	if (!omission)
@@ -221,7 +227,8 @@ static void write_brief(const struct page *page, const struct recorded_session *
 	ARRAY_EACH(event, session->history.events)
 		if (is_notable(event))
 			page_write(page, "<p>At %.0f s, %s: %s</p>", clock_seconds(event->time_ns),
-				   event_names[event->kind], event_describe(event).text);
+				   event_label(event),
+				   event_explain(session->recording->protocol, event).text);
 }
 
 /* The page leaves these out, but the folder of figures has them. */
@@ -251,8 +258,7 @@ static bool write_visit_row(const struct page *page, const struct entry *entry,
 	}
 	page_write(page, "<tr><td class='text'>Visit %d", entry->visit);
 	page_write(page, entry->attempt > 1 || omission ? ", attempt %d (" : " (", entry->attempt);
-	page_words(page, omission ? omission->outcome : outcome_names[entry->analysed->outcome]);
-	page_write(page, ")</td><td class='text'>");
+	page_write(page, "%s)</td><td class='text'>", ending_of(entry));
 	if (omission)
 		page_write(page, "<p class='concern'>Not analysed: %s</p>", omission->why);
 	if (session)
@@ -339,10 +345,9 @@ void write_deviations(const struct page *page)
 			   page->dataset->visits.count ? "<li><b>%s</b> at visit %d ("
 						       : "<li><b>%s</b> (",
 			   participant->id, participant->visit);
-		page_words(page, outcome_names[participant->outcome]);
-		page_write(page, participant->departures ? "): " : ")");
-		page_words(page, participant->departures ? participant->departures : "");
-		page_write(page, "</li>\n");
+		page_write(page, participant->departures ? "%s): %s</li>\n" : "%s)</li>\n",
+			   outcome_words(outcome_names[participant->outcome]),
+			   participant->departures);
 		any = true;
 	}
 	if (any)
