@@ -251,7 +251,8 @@ bridgedir = $(pkgdatadir)/bridges
 dist_bridge_SCRIPTS = share/bridges/biopac.py
 completiondir = $(datadir)/bash-completion/completions
 dist_completion_DATA = share/completion/spiderlab
-dist_man_MANS = share/man/spiderlab.1 share/man/spiderlab-protocol.5 share/man/spiderlab-vr.7
+dist_man_MANS = share/man/spiderlab.1 share/man/spiderlab-instrument.5 \
+	share/man/spiderlab-protocol.5 share/man/spiderlab-vr.7
 
 # The uninstalled program finds its data in a folder of links beside it.
 all-local:
