@@ -145,6 +145,22 @@ void protocol_free(struct protocol *protocol);
 void protocol_review(const struct protocol *protocol,
 		     void (*warn)(void *context, const char *caution), void *context);
 
+/* In a trial, an arm or an order is drawn once for a person, and nobody is replaced. */
+static inline bool protocol_is_trial(const struct protocol *protocol)
+{
+	return protocol->arms || protocol->visit_count > 1;
+}
+
+/* The first visit with phases, from 1. */
+static inline int protocol_first_session(const struct protocol *protocol)
+{
+	int visit = 1;
+
+	while (visit < protocol->visit_count && !protocol->visits[visit - 1].has_phases)
+		visit++;
+	return visit;
+}
+
 /* The index of the phase that gives the floor. The visit must have phases. */
 int protocol_baseline(const struct protocol *protocol);
 /* Whether any phase has the slider on screen. */

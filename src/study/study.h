@@ -51,22 +51,6 @@ struct study {
 	time_t time_shift_s;	  /* added to the date, so that simulated visits lie days apart */
 };
 
-/* In a trial, an arm or an order is drawn once for a person, and nobody is replaced. */
-static inline bool protocol_is_trial(const struct protocol *protocol)
-{
-	return protocol->arms || protocol->visit_count > 1;
-}
-
-/* The first visit with phases, from 1. */
-static inline int protocol_first_session(const struct protocol *protocol)
-{
-	int visit = 1;
-
-	while (visit < protocol->visit_count && !protocol->visits[visit - 1].has_phases)
-		visit++;
-	return visit;
-}
-
 static inline bool study_is_trial(const struct study *study)
 {
 	return protocol_is_trial(study->protocol);
