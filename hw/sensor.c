@@ -17,13 +17,20 @@ bool sensor_names_heart(const char *spec)
 	return spec && *spec && strcasecmp(spec, "none") != 0;
 }
 
+static bool blame_heart(const char *spec, struct error *err)
+{
+	error_set(err, err->status, "heart \"%.300s\": %s", spec, err->message);
+	return false;
+}
+
 bool sensor_check_heart(const char *spec, const char *eda_spec, struct error *err)
 {
 	struct spec parsed, eda;
+	bool has_eda = eda_spec && *eda_spec;
 
-	if (!eda_spec || !*eda_spec)
-		return spec_parse_heart(&parsed, spec, NULL, err);
-	return spec_parse(&eda, eda_spec, err) && spec_parse_heart(&parsed, spec, &eda, err);
+	return (!has_eda || spec_parse(&eda, eda_spec, err)) &&
+	       (spec_parse_heart(&parsed, spec, has_eda ? &eda : NULL, err) ||
+		blame_heart(spec, err));
 }
 
 static struct sensor *open_source(const struct spec *spec, struct sensor *host, struct error *err)
@@ -55,18 +62,17 @@ struct sensor *sensor_open(const char *spec, struct error *err)
 }
 
 /* A file or a stream tells its rate only once it is open. */
-static bool is_fast_enough(const struct sensor_info *info, const char *spec, struct error *err)
+static bool is_fast_enough(const struct sensor_info *info, struct error *err)
 {
 	double least_hz = spec_least_rate_hz(info->signal);
 
 	return !info->rate_hz || round(info->rate_hz) >= least_hz ||
 	       reject(err,
-		      "heart \"%.300s\": %.4g samples a second are too few to time beats in the %s; "
-		      "record it at %g or more",
-		      spec, info->rate_hz, stream_kind_labels[info->signal], least_hz);
+		      "%.4g samples a second are too few to time beats in the %s; record it at %g or more",
+		      info->rate_hz, stream_kind_labels[info->signal], least_hz);
 }
 
-struct sensor *sensor_open_heart(const char *spec, struct sensor *eda, struct error *err)
+static struct sensor *open_heart(const char *spec, struct sensor *eda, struct error *err)
 {
 	struct spec parsed;
 
@@ -77,10 +83,19 @@ struct sensor *sensor_open_heart(const char *spec, struct sensor *eda, struct er
 
 	if (host)
 		host->partner = heart;
-	if (!heart || is_fast_enough(&heart->info, spec, err))
+	if (!heart || is_fast_enough(&heart->info, err))
 		return heart;
 	sensor_close(heart);
 	return NULL;
+}
+
+struct sensor *sensor_open_heart(const char *spec, struct sensor *eda, struct error *err)
+{
+	struct sensor *heart = open_heart(spec, eda, err);
+
+	if (!heart)
+		blame_heart(spec, err);
+	return heart;
 }
 
 void sensor_close(struct sensor *sensor)

@@ -50,7 +50,7 @@ bool sensor_check_heart(const char *spec, const char *eda_spec, struct error *er
 /*
  * A second sensor, for the heart. "same" takes it from where `eda` reads, which must not have been
  * drained yet; otherwise `eda` may be NULL. Drain it after `eda`, with the same `now_ns`. The two
- * can be closed in either order.
+ * can be closed in either order. Every error begins by naming the heart.
  */
 struct sensor *sensor_open_heart(const char *spec, struct sensor *eda, struct error *err);
 void sensor_close(struct sensor *sensor);

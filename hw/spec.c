@@ -219,9 +219,7 @@ bool spec_parse_heart(struct spec *spec, const char *text, const struct spec *ed
 {
 	char copy[PATH_MAX];
 
-	return copy_name(copy, text, err) &&
-	       (parse_heart(spec, copy, eda, err) ||
-		reject(err, "heart \"%.300s\": %s", text, err->message));
+	return copy_name(copy, text, err) && parse_heart(spec, copy, eda, err);
 }
 
 struct import *spec_open_file(const struct spec *spec, struct sample *first, struct error *err)

@@ -49,7 +49,7 @@ struct spec {
 
 /* Settings that were left out take their defaults. */
 bool spec_parse(struct spec *spec, const char *text, struct error *err);
-/* `eda` is the sensor of the skin conductance, or NULL. */
+/* `eda` is the sensor of the skin conductance, or NULL. An error does not repeat `text`. */
 bool spec_parse_heart(struct spec *spec, const char *text, const struct spec *eda,
 		      struct error *err);
 /* Below this rate beats cannot be timed; 0 for a signal that is no wave of the heart. */

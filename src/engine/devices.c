@@ -119,8 +119,7 @@ void devices_describe(const struct engine *engine, struct identity *identity)
 static void close_sensors(struct engine *engine)
 {
 	heart_close(engine);
-	if (engine->sensor)
-		sensor_close(engine->sensor);
+	sensor_close(engine->sensor);
 	engine->sensor = NULL;
 }
 
@@ -129,8 +128,7 @@ void devices_close(struct engine *engine)
 	close_sensors(engine);
 	link_close(engine->link);
 	broadcast_close(engine->broadcast);
-	if (engine->participant)
-		participant_free(engine->participant);
+	participant_free(engine->participant);
 }
 
 static void take_bin(struct engine *engine, const struct bin *bin)

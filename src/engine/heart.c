@@ -3,8 +3,6 @@
 
 #include "src/engine/simulation/participant.h"
 
-#include <string.h>
-
 /* A rehearsal without the study's amplifier goes without its heart sensor too. */
 static const char *choose_source(const struct engine *engine)
 {
@@ -24,10 +22,7 @@ bool heart_open(struct engine *engine, struct error *err)
 	if (!sensor_names_heart(options->heart))
 		return true;
 	if (!(heart->sensor = sensor_open_heart(options->heart, engine->sensor, err))) {
-		bool named = strncmp(err->message, "heart ", strlen("heart ")) == 0;
-
-		error_set(err, err->status, "%s%s; --heart none runs without it",
-			  named ? "" : "the heart: ", err->message);
+		TEXT_APPEND(err->message, "; --heart none runs without it");
 		return false;
 	}
 	const struct sensor_info *info = sensor_info(heart->sensor);

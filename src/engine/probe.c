@@ -69,8 +69,7 @@ void probe_close(struct probe *probe)
 	sensor_close(probe->eda.sensor);
 	participant_free(probe->participant);
 	tracker_free(probe->tracker);
-	if (probe->heart_tracker)
-		heart_tracker_free(probe->heart_tracker);
+	heart_tracker_free(probe->heart_tracker);
 	free(probe->beats.items);
 	free(probe);
 }

@@ -391,7 +391,23 @@ START_TEST(a_spec_that_mixes_the_signals_up_gets_its_mend)
 	}
 }
 
-TEST_SUITE("heart sensor", every_route_follows_the_body_and_survives_an_unplug,
+START_TEST(every_failure_to_open_names_the_heart_once)
+{
+	static const char *const specs[] = { "lines:nowhere", "file:nowhere", "lines:x,rate=50",
+					     "file:slow.csv,rate=64", "same" };
+	struct error err;
+
+	write_file("slow.csv", "ecg\n0.1\n0.2\n0.3\n");
+	for (size_t i = 0; i < COUNT_OF(specs); i++) {
+		ck_assert(!sensor_open_heart(specs[i], NULL, &err));
+		ck_assert_ptr_eq(strstr(err.message, format("heart \"%s\": ", specs[i])),
+				 err.message);
+		ck_assert(!strstr(err.message + 1, "heart \""));
+	}
+}
+
+TEST_SUITE("heart sensor", every_failure_to_open_names_the_heart_once,
+	   every_route_follows_the_body_and_survives_an_unplug,
 	   a_heart_in_trouble_shows_and_leaves_the_skin_as_it_was,
 	   the_simulator_gives_the_same_lifelike_beats_in_every_signal,
 	   the_skin_keeps_an_input_that_both_claim, the_skin_outlives_its_heart,
