@@ -116,7 +116,7 @@ static bool parse_same(struct spec *spec, char *setting, const struct spec *eda,
 		      spec->channel + 1);
 }
 
-static bool is_same_target(const struct spec *spec, const struct spec *other)
+bool spec_shares_target(const struct spec *spec, const struct spec *other)
 {
 	struct stat mine, theirs;
 
@@ -134,7 +134,7 @@ static bool is_apart(struct spec *spec, const struct spec *eda, struct error *er
 					   "profile in the sensor, and write the heart as sim");
 		TEXT_SET(spec->target, "%s", eda->target);
 	}
-	if (!spec->kind->driver || !eda->kind->driver || !is_same_target(spec, eda))
+	if (!spec->kind->driver || !eda->kind->driver || !spec_shares_target(spec, eda))
 		return true;
 	return reject(err, "the skin conductance comes from there; %s",
 		      eda->kind->driver->carries_both ? "write \"same\" to take both from it"

@@ -52,6 +52,8 @@ bool spec_parse(struct spec *spec, const char *text, struct error *err);
 /* `eda` is the sensor of the skin conductance, or NULL. An error does not repeat `text`. */
 bool spec_parse_heart(struct spec *spec, const char *text, const struct spec *eda,
 		      struct error *err);
+/* Also under two names, such as a port and a link to it. */
+bool spec_shares_target(const struct spec *spec, const struct spec *other);
 /* Below this rate beats cannot be timed; 0 for a signal that is no wave of the heart. */
 double spec_least_rate_hz(enum stream_kind signal);
 /* Without this, a strap's beat intervals or a skin's slow signal would pass for an ECG. A rate of 0

@@ -1,6 +1,7 @@
 #include "hw/trigger.h"
 
 #include "hw/connection.h"
+#include "hw/sources.h"
 #include "hw/worker.h"
 #include "src/base/text.h"
 
@@ -184,6 +185,15 @@ static bool read_port(const char *port, struct spec *spec, struct error *err)
 	TEXT_SET(spec->target, "%.*s", (int)(comma - port), port);
 	return stat(spec->target, &file) || S_ISCHR(file.st_mode) ||
 	       reject(err, "%s is not a serial port; see \"spiderlab ports\"", spec->target);
+}
+
+bool trigger_clashes(const char *port, const struct sensor *sensor)
+{
+	struct spec spec;
+
+	return sensor && sensor->spec.kind->transport == &serial_transport &&
+	       read_port(port, &spec, &(struct error){ 0 }) &&
+	       spec_shares_target(&spec, &sensor->spec);
 }
 
 struct trigger *trigger_open(const char *port, struct trigger_news *first, struct error *err)

@@ -16,6 +16,10 @@ struct trigger_news {
 	struct error error; /* the cause and the mend */
 };
 
+struct sensor;
+
+/* Whether the sensor reads from `port`. It may be NULL. */
+bool trigger_clashes(const char *port, const struct sensor *sensor);
 /*
  * `port` is a path, with ",baud=N" if need be. Waits for the `first` news, which is TRIGGER_READY
  * or TRIGGER_LOST. Call it before starting any thread.

@@ -1,5 +1,6 @@
 #include "src/engine/state.h"
 
+#include "hw/trigger.h"
 #include "src/engine/simulation/participant.h"
 
 /* A real sensor's samples come a little after their time; a bin waits this long for them. */
@@ -58,6 +59,18 @@ static void log_warning(void *engine, const char *text)
 	engine_log(engine, EVENT_WARNING, 0, text);
 }
 
+/* A dry run is refused too: the box is retried, and would send its codes to the amplifier. */
+static bool check_trigger_port(const struct engine *engine, struct error *err)
+{
+	const char *port = engine->study->trigger;
+	bool skin = trigger_clashes(port, engine->sensor);
+
+	return (!skin && !trigger_clashes(port, engine->heart.sensor)) ||
+	       reject(err,
+		      "trigger in study.cfg is %s, which is the port of the %s; give the trigger box's own port, which \"spiderlab ports\" lists, or take trigger out",
+		      port, skin ? "skin conductance sensor" : "heart sensor");
+}
+
 /* Last, because only then is it known whether anything is simulated. */
 static bool open_broadcast(struct engine *engine, struct error *err)
 {
@@ -87,7 +100,7 @@ bool devices_open(struct engine *engine, struct error *err)
 	       (strcmp(engine->options.host, "sim") == 0 ||
 		(engine->link = link_open(engine->options.host, engine->study->token,
 					  engine->study->protocol, &listener, err))) &&
-	       open_broadcast(engine, err);
+	       check_trigger_port(engine, err) && open_broadcast(engine, err);
 }
 
 static void describe_stream(struct stream *stream, const char *name, const char *source,

@@ -1,3 +1,4 @@
+#include "src/base/memory.h"
 #include "src/session/markers.h"
 #include "tests/lab/box.h"
 #include "tests/support/lab.h"
@@ -97,6 +98,25 @@ START_TEST(a_real_session_is_refused_without_its_box)
 	tmux_close(console);
 }
 
+START_TEST(a_box_on_a_sensors_port_is_refused_as_that)
+{
+	static const char *const cases[][2] = {
+		{ "--sensor lines:amp", "the port of the skin conductance sensor" },
+		{ "--sensor sim --heart lines:amp", "the port of the heart sensor" },
+	};
+
+	box_plug_in(&box);
+	make_study();
+	run_ok("ln -s box amp");
+	for (size_t i = 0; i < COUNT_OF(cases); i++) {
+		struct result result = run(format(
+			"spiderlab run T --study study --vr sim --headless %s", cases[i][0]));
+
+		ck_assert_int_eq(result.status, EXIT_BAD_INPUT);
+		assert_contains(result.err, cases[i][1]);
+	}
+}
+
 START_TEST(a_virtual_clock_sends_nothing)
 {
 	box_plug_in(&box);
@@ -143,6 +163,6 @@ START_TEST(no_marker_holds_typed_words_or_a_condition)
 TEST_SUITE("a session with a trigger box",
 	   the_box_gets_each_event_and_the_export_has_the_same_codes,
 	   a_lost_box_is_shown_and_logged_and_holds_nothing_up,
-	   a_real_session_is_refused_without_its_box, a_virtual_clock_sends_nothing,
-	   a_picture_is_marked_once_when_the_host_confirms_it,
+	   a_real_session_is_refused_without_its_box, a_box_on_a_sensors_port_is_refused_as_that,
+	   a_virtual_clock_sends_nothing, a_picture_is_marked_once_when_the_host_confirms_it,
 	   no_marker_holds_typed_words_or_a_condition)
