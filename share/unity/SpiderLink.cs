@@ -68,7 +68,8 @@ namespace Spiderlab
         readonly List<(long Seq, bool Exposing)> unacknowledged = new List<(long, bool)>();
         readonly Dictionary<string, int> valueCounts;
         Peer console;
-        bool givesReceipts, tellsRating; // what this console does
+        // Version 1 of the link asks neither of a console, and `spiderlab host --check` gives neither.
+        bool givesReceipts, tellsRating;
         bool underWay; // the last show was of a session between its start and its end
         bool relaxOwed, receiptOwed, stopped;
         // So that a restarted host repeats no id.
@@ -149,7 +150,7 @@ namespace Spiderlab
             listener.Stop();
             callers.ForEach(caller => caller.HangUp(null));
             callers.Clear();
-            Drop("the host is closing");
+            Drop("the VR app is closing");
         }
 
         void Rate(int value)
@@ -174,7 +175,7 @@ namespace Spiderlab
         {
             // Before reading: after a stall of our own, the shows that wait for us are stale.
             if (console != null && clock.ElapsedMilliseconds - console.HeardMs >= SilenceMs)
-                Drop("the host heard nothing from the console for 2 s");
+                Drop("the VR app heard nothing from the console for 2 s");
             if (Outage != null)
                 Drop(Outage);
             for (int i = 0; i < LinesPerFrame && console != null && console.Receive(out XElement message); i++)
@@ -215,7 +216,7 @@ namespace Spiderlab
             else if (scene == "" || seq == null || spider == null)
                 Drop("a show needs a seq, a scene and, unless it is relax, a spider");
             else if (!spider.All(CanShow))
-                Drop("this host does not have that attribute or value");
+                Drop("this VR app does not have that attribute or value");
             else
             {
                 Panel.Reason = "";
@@ -299,10 +300,10 @@ namespace Spiderlab
             if (greeting == null)
                 return "this is a spiderlab VR app; begin with a hello in JSON";
             if (Integer(greeting.Element("version")) != Version)
-                return $"this host speaks version {Version} of the link";
+                return $"this VR app speaks version {Version} of the link";
             if (token != "" && !IsToken(Text(greeting, "token")))
-                return "wrong token; give the host the study's token";
-            return console != null ? "another console is connected to this host" : Outage;
+                return "wrong token; give the VR app the study's token";
+            return console != null ? "another console is connected to this VR app" : Outage;
         }
 
         // Takes the same time wherever the first difference lies.

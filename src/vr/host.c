@@ -26,7 +26,8 @@ struct vr_host {
 	int64_t heard_ns;
 	bool relax_owed; /* spiders are ignored until the console sends relax */
 	bool under_way;	 /* the last show was of a session between its start and its end */
-	bool gives_receipts, tells_rating; /* what this console does */
+	/* Version 1 of the link asks neither of a console, and `host --check` gives neither. */
+	bool gives_receipts, tells_rating;
 	int64_t stop_id;
 	bool receipt_owed;
 	int64_t suds_sent;
