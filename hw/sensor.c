@@ -38,7 +38,7 @@ static struct sensor *open_source(const struct spec *spec, struct sensor *host, 
 	struct sensor *sensor = xcalloc(1, sizeof *sensor);
 
 	sensor->spec = *spec;
-	sensor->source = host ? &shared_source : spec->kind->source;
+	sensor->source = host && spec->kind->driver ? &shared_source : spec->kind->source;
 	sensor->partner = host;
 	sensor->speed = 1;
 	sensor->info = (struct sensor_info){ .signal = spec->signal,
@@ -78,11 +78,11 @@ static struct sensor *open_heart(const char *spec, struct sensor *eda, struct er
 
 	if (!spec_parse_heart(&parsed, spec, eda ? &eda->spec : NULL, err))
 		return NULL;
-	struct sensor *host = parsed.same && parsed.kind->driver ? eda : NULL;
+	struct sensor *host = parsed.same && !parsed.kind->source->simulated ? eda : NULL;
 	struct sensor *heart = open_source(&parsed, host, err);
 
-	if (host)
-		host->partner = heart;
+	if (heart && heart->partner)
+		heart->partner->partner = heart;
 	if (!heart || is_fast_enough(&heart->info, err))
 		return heart;
 	sensor_close(heart);

@@ -11,13 +11,14 @@ struct sensor {
 	struct body body;
 	double speed;
 	void *state;		       /* the source's own; NULL until it is open */
-	struct sensor *partner;	       /* the other sensor on its amplifier, or NULL */
+	struct sensor *partner;	       /* the other sensor on its amplifier or inlet, or NULL */
 	struct sensor_sink heart_sink; /* where the skin's sensor puts its partner's samples */
 };
 
 struct sensor_source {
 	bool simulated; /* as in sensor_info */
-	/* Completes sensor->info. Returns the state, or NULL on failure. */
+	/* Completes sensor->info, and may drop its partner. Returns the state, or NULL on failure.
+	 */
 	void *(*open)(struct sensor *sensor, struct error *err);
 	/* As sensor_drain. It gives SENSOR_CONNECTED before its first sample. */
 	void (*drain)(struct sensor *sensor, int64_t now_ns, const struct sensor_sink *sink);

@@ -1,4 +1,4 @@
-/* The worker that finds a stream, reads one of its channels, and finds it again when it is lost. */
+/* The worker that finds a stream, reads a channel or two, and finds it again when it is lost. */
 #pragma once
 
 #include "hw/lsl/choice.h"
@@ -13,13 +13,18 @@ struct inlet_reading {
 	double raw;
 };
 
-/* The first is INLET_FOUND, or INLET_TROUBLE and then the worker ends. */
+/*
+ * The first is INLET_FOUND, or INLET_TROUBLE and then the worker ends. Send the worker a heart's
+ * `struct spec`, and it reads that channel too. The first message for the partner is then
+ * INLET_FOUND, or INLET_TROUBLE if this stream does not carry it.
+ */
 struct inlet_message {
 	enum {
 		INLET_FOUND,
 		INLET_TROUBLE,
 		INLET_READINGS
 	} kind;
+	bool for_partner; /* it is about that second channel */
 	union {
 		struct lsl_choice choice;
 		struct error trouble;

@@ -18,7 +18,8 @@
 
 /* Its times are in real time, which is the caller's time divided by the speed. */
 struct source {
-	int worker; /* -1 once it has ended */
+	int worker; /* -1 once it has ended, and for a heart that shares the skin's */
+	ARRAY(struct inlet_message) inbox; /* of that heart, filled by the skin's drain */
 	struct lsl_choice choice;
 	/* What clock_now_ns read at the caller's 0. Each drain gives a bound, and the least is
 	 * best. */
@@ -35,24 +36,51 @@ static void close_source(void *state)
 	struct source *source = state;
 
 	worker_stop(source->worker, 0);
+	free(source->inbox.items);
 	free(source->pending.items);
 	free(source);
 }
 
-static void *open_source(struct sensor *sensor, struct error *err)
+/* False if the heart is not in the skin's very stream. What comes before the answer has no time. */
+static bool join_partner(const struct sensor *sensor, struct inlet_message *answer)
 {
-	int worker = worker_start(inlet_work, &sensor->spec, err);
-	struct inlet_message first;
+	const struct source *skin = sensor->partner->state;
+	int64_t give_up_ns = clock_now_ns() + OPENING_NS;
+
+	if (!worker_offer(skin->worker, &sensor->spec, sizeof sensor->spec))
+		return false;
+	while (worker_receive(skin->worker, answer, sizeof *answer, give_up_ns - clock_now_ns()) >
+	       0)
+		if (answer->for_partner && answer->kind != INLET_READINGS)
+			return answer->kind == INLET_FOUND;
+	return false;
+}
+
+static int start_worker(const struct spec *spec, struct inlet_message *first, struct error *err)
+{
+	int worker = worker_start(inlet_work, spec, err);
 
 	if (worker < 0)
-		return NULL;
-	if (worker_receive(worker, &first, sizeof first, OPENING_NS) <= 0)
-		first = (struct inlet_message){ INLET_TROUBLE,
-						.trouble = { EXIT_FAILED, LSL_SILENT_WORDS } };
-	if (first.kind != INLET_FOUND) {
-		*err = first.trouble;
-		worker_stop(worker, 0);
-		return NULL;
+		return -1;
+	if (worker_receive(worker, first, sizeof *first, OPENING_NS) <= 0)
+		*first = (struct inlet_message){ INLET_TROUBLE,
+						 .trouble = { EXIT_FAILED, LSL_SILENT_WORDS } };
+	if (first->kind == INLET_FOUND)
+		return worker;
+	*err = first->trouble;
+	worker_stop(worker, 0);
+	return -1;
+}
+
+static void *open_source(struct sensor *sensor, struct error *err)
+{
+	struct inlet_message first;
+	int worker = -1;
+
+	if (!sensor->partner || !join_partner(sensor, &first)) {
+		sensor->partner = NULL;
+		if ((worker = start_worker(&sensor->spec, &first, err)) < 0)
+			return NULL;
 	}
 	struct source *source = xcalloc(1, sizeof *source);
 
@@ -186,32 +214,62 @@ static void keep_readings(struct source *source, const struct inlet_message *mes
 	}
 }
 
-static void drain_source(struct sensor *sensor, int64_t now_ns, const struct sensor_sink *sink)
+static void take_message(struct sensor *sensor, const struct inlet_message *message,
+			 const struct sensor_sink *sink)
+{
+	if (message->kind == INLET_READINGS)
+		keep_readings(sensor->state, message);
+	if (message->kind != INLET_TROUBLE)
+		return;
+	deliver(sensor, sink);
+	break_off(sensor->state, &message->trouble, sink);
+}
+
+/* Trouble with the stream is trouble for both. */
+static void sort_message(struct sensor *sensor, const struct inlet_message *message,
+			 const struct sensor_sink *sink)
+{
+	struct source *partner = sensor->partner ? sensor->partner->state : NULL;
+
+	if (partner && (message->for_partner || message->kind == INLET_TROUBLE))
+		ARRAY_PUSH(partner->inbox, *message);
+	if (!message->for_partner)
+		take_message(sensor, message, sink);
+}
+
+static void hear_worker(struct sensor *sensor, const struct sensor_sink *sink)
 {
 	struct source *source = sensor->state;
 	struct inlet_message message;
-	struct error err;
 	ssize_t size = 0;
+
+	for (int i = 0; i < MESSAGES_PER_DRAIN &&
+			(size = worker_receive(source->worker, &message, sizeof message, 0)) > 0;
+	     i++)
+		sort_message(sensor, &message, sink);
+	if (size >= 0)
+		return;
+	worker_stop(source->worker, 0);
+	source->worker = -1;
+	message = (struct inlet_message){ INLET_TROUBLE };
+	fail(&message.trouble, "liblsl has quit; end this session, and begin another");
+	sort_message(sensor, &message, sink);
+}
+
+static void drain_source(struct sensor *sensor, int64_t now_ns, const struct sensor_sink *sink)
+{
+	struct source *source = sensor->state;
+	struct error err;
 
 	source->now_ns = (int64_t)((double)now_ns / sensor->speed);
 	source->zero_ns = MIN(source->zero_ns, clock_now_ns() - source->now_ns);
-	for (int i = 0; i < MESSAGES_PER_DRAIN &&
-			(size = worker_receive(source->worker, &message, sizeof message, 0)) > 0;
-	     i++) {
-		if (message.kind == INLET_READINGS)
-			keep_readings(source, &message);
-		if (message.kind != INLET_TROUBLE)
-			continue;
-		deliver(sensor, sink);
-		break_off(source, &message.trouble, sink);
-	}
+	if (source->worker >= 0)
+		hear_worker(sensor, sink);
+	ARRAY_EACH(message, source->inbox)
+		take_message(sensor, message, sink);
+	source->inbox.count = 0;
 	deliver(sensor, sink);
-	if (size < 0) {
-		worker_stop(source->worker, 0);
-		source->worker = -1;
-		fail(&err, "liblsl has quit; end this session, and begin another");
-		tell_lost(source, &err, sink);
-	} else if (!*source->trouble.message && source->now_ns - source->heard_ns > SILENCE_NS) {
+	if (!*source->trouble.message && source->now_ns - source->heard_ns > SILENCE_NS) {
 		fail(&err, INLET_SILENCE_WORDS, sensor->spec.target);
 		break_off(source, &err, sink);
 	}

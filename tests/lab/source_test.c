@@ -51,6 +51,11 @@ static struct listener *drain(struct listener *listener)
 	return listener;
 }
 
+static bool drain_both(struct listener *skin, struct listener *heart)
+{
+	return drain(skin) && drain(heart);
+}
+
 static struct listener listen_to(struct sensor *sensor, const struct error *err, size_t samples)
 {
 	struct listener listener = { sensor, clock_now_ns() };
@@ -84,9 +89,10 @@ START_TEST(skin_and_heart_come_from_one_stream_at_their_own_times)
 	struct app app = board();
 	int sender = app_start(&app);
 	struct sensor *eda = sensor_open("lsl:Board", &err);
-	struct listener heart = listen_to(sensor_open_heart("same", eda, &err), &err, 50);
-	struct listener skin = listen_to(eda, &err, 50);
+	struct listener heart = listen_to(sensor_open_heart("same", eda, &err), &err, 0);
+	struct listener skin = listen_to(eda, &err, 0);
 
+	wait_until(drain_both(&skin, &heart) && heart.samples.count >= 50);
 	ck_assert_str_eq(sensor_info(eda)->formula, "uS = 1000 / raw");
 	ck_assert_double_eq(sensor_info(eda)->rate_hz, 100);
 	ck_assert_double_eq_tol(last(&skin)->value, 1000 / last(&skin)->raw, 1e-12);
@@ -100,6 +106,63 @@ START_TEST(skin_and_heart_come_from_one_stream_at_their_own_times)
 	stop_listening(&skin);
 	stop_listening(&heart);
 	app_stop(sender);
+}
+
+/* On this network there is no other. Each has two ends. */
+static int count_connections(void)
+{
+	return atoi(run_ok("awk '$4 == \"01\"' /proc/net/tcp* | wc -l")) / 2;
+}
+
+START_TEST(one_connection_serves_both_and_a_changed_heart_leaves_the_skin)
+{
+	struct error err;
+	struct app app = board();
+	int sender = app_start(&app);
+	struct listener skin = listen_to(sensor_open("lsl:Board", &err), &err, 0);
+	struct listener heart = listen_to(sensor_open_heart("same", skin.sensor, &err), &err, 0);
+
+	wait_until(drain_both(&skin, &heart) && heart.samples.count);
+	ck_assert_int_eq(count_connections(), 1);
+	app_stop(sender);
+	wait_until(drain_both(&skin, &heart) && strstr(heart.lost, "has gone"));
+
+	app.channels[1].unit = "volts";
+	sender = app_start(&app);
+	wait_until(drain_both(&skin, &heart) && strstr(heart.lost, "is back with another") &&
+		   skin.notices[SENSOR_CONNECTED] == 2);
+	ck_assert_int_eq(heart.notices[SENSOR_CONNECTED], 1);
+	app_stop(sender);
+
+	app.channels[1] = board().channels[0];
+	app.channels[0] = board().channels[1];
+	sender = app_start(&app);
+	wait_until(drain_both(&skin, &heart) && heart.notices[SENSOR_CONNECTED] == 2);
+	ck_assert_double_eq_tol(lag_s(&heart, &app, 0), 0, 0.005);
+	stop_listening(&heart);
+	stop_listening(&skin);
+	app_stop(sender);
+}
+
+START_TEST(the_same_name_may_be_another_stream_for_the_heart)
+{
+	struct error err;
+	struct app hand = { "Kit", "EDA", "a", 50, { { "EDA", "uS" } }, clock_now_ns() };
+	struct app chest = { "Kit", "ECG", "b", 200, { { "ECG", "mV" } }, clock_now_ns() };
+	int senders[] = { app_start(&hand), app_start(&chest) };
+	struct listener skin = listen_to(sensor_open("lsl:Kit", &err), &err, 0);
+
+	ck_assert(!sensor_open_heart("same,column=pulse", skin.sensor, &err));
+	assert_contains(err.message, "has no channel \"pulse\"");
+	struct listener heart = listen_to(sensor_open_heart("same", skin.sensor, &err), &err, 10);
+
+	ck_assert_double_eq(sensor_info(heart.sensor)->rate_hz, 200);
+	wait_until(drain(&skin)->samples.count);
+	ck_assert_int_eq(skin.notices[SENSOR_LOST], 0);
+	stop_listening(&skin);
+	stop_listening(&heart);
+	app_stop(senders[0]);
+	app_stop(senders[1]);
 }
 
 START_TEST(a_silent_or_lost_stream_is_told_and_taken_up_again)
@@ -296,6 +359,8 @@ START_TEST(ports_lists_streams_and_liblsl_prints_nothing)
 }
 
 LSL_TEST_SUITE("LSL sources", skin_and_heart_come_from_one_stream_at_their_own_times,
+	       one_connection_serves_both_and_a_changed_heart_leaves_the_skin,
+	       the_same_name_may_be_another_stream_for_the_heart,
 	       a_silent_or_lost_stream_is_told_and_taken_up_again,
 	       samples_that_were_stamped_in_bursts_are_spread_out,
 	       so_are_those_of_a_stream_that_declares_no_rate,
