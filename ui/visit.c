@@ -203,6 +203,11 @@ bool visit_give_staff_forms(struct terminal *terminal, struct study *study, cons
 		  roster_read(study, &roster, err);
 
 	dry_run |= ok && roster_rehearses(&roster, &participant);
+	if (ok && request.add && !roster_deciding_attempt(&roster, participant.id, dry_run))
+		ok = reject(
+			err,
+			"an adverse event is saved with a session or visit, and %s has had none. Write it in your lab's own log and tell the study's lead now. If they go on to take part, record it then, as begun \"before this visit\"",
+			participant.id);
 	if (ok && visit == ALL_VISITS && !request.add && study->protocol->visit_count > 1) {
 		struct attendance attendance = roster_attendance(&roster, participant.id, dry_run);
 

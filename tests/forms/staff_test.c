@@ -109,6 +109,16 @@ START_TEST(adverse_events_are_added_at_a_visit_and_after_it)
 		"added_2: Nightmares, after this visit, moderate, possibly related, nothing was needed\n");
 }
 
+START_TEST(an_adverse_event_before_any_visit_is_refused_with_what_to_do)
+{
+	run_ok("spiderlab init study && spiderlab screen P01 --study study --total 100");
+	struct tmux tmux = tmux_open(400, 24, ASK " --adverse");
+
+	tmux_wait_for(tmux, "P01 has had none. Write it in your lab's own log");
+	tmux_wait_for(tmux, "[exit 2]");
+	tmux_close(tmux);
+}
+
 START_TEST(no_part_of_a_mistyped_number_is_stored)
 {
 	static const char *const refused[] = { "12.55", "1,000", "12cm", "1 2",
@@ -169,5 +179,7 @@ START_TEST(simulated_answers_do_not_depend_on_the_arm)
 
 TEST_SUITE("staff", a_blind_assessor_sees_only_their_form,
 	   a_participant_is_never_given_a_form_for_staff,
-	   adverse_events_are_added_at_a_visit_and_after_it, no_part_of_a_mistyped_number_is_stored,
-	   decimals_are_scored_from_a_table, simulated_answers_do_not_depend_on_the_arm)
+	   adverse_events_are_added_at_a_visit_and_after_it,
+	   an_adverse_event_before_any_visit_is_refused_with_what_to_do,
+	   no_part_of_a_mistyped_number_is_stored, decimals_are_scored_from_a_table,
+	   simulated_answers_do_not_depend_on_the_arm)
