@@ -17,7 +17,8 @@ libspiderlab_a_SOURCES = \
 	agents/qtable.h agents/ratings.c agents/ratings.h agents/rl.c agents/simple.c \
 	agents/titrate.c \
 	hw/amplifier.c hw/bridge.c hw/clock_fit.c hw/clock_fit.h hw/connection.c hw/connection.h \
-	hw/driver.h hw/file_source.c hw/port_list.c hw/port_list.h hw/sensor.c hw/sensor.h \
+	hw/driver.h hw/ecg_check.c hw/ecg_check.h hw/file_source.c hw/port_list.c hw/port_list.h \
+	hw/sensor.c hw/sensor.h \
 	hw/serial.c hw/shared_source.c hw/sim_source.c hw/simulated_heart.c hw/simulated_heart.h \
 	hw/sources.c hw/sources.h hw/spec.c hw/spec.h hw/spec_settings.c hw/spec_settings.h \
 	hw/trigger.c hw/trigger.h hw/worker.c hw/worker.h \

@@ -2,6 +2,7 @@
 #include "hw/clock_fit.h"
 #include "hw/connection.h"
 #include "hw/driver.h"
+#include "hw/ecg_check.h"
 #include "hw/sources.h"
 #include "src/base/text.h"
 
@@ -42,6 +43,7 @@ struct amplifier {
 	void *state;
 	struct driver_output out;
 	struct clock_fit fit;
+	struct ecg_check ecg_check;
 	int64_t now_ns, retry_ns, stale_until_ns, give_up_ns, next_complaint_ns, next_gap_ns;
 	double allowance;
 	int64_t noisy_until_ns; /* bytes have come lately, and no sample since */
@@ -110,6 +112,7 @@ static void close_amplifier(void *state)
 	if (amp->connection.fd >= 0 && amp->driver->has_handshake)
 		connection_write(&amp->connection, &amp->driver->stop_command, 1);
 	connection_close(&amp->connection);
+	ecg_check_end(&amp->ecg_check);
 	free(amp->out.frames.items);
 	free(amp->state);
 	free(amp);
@@ -125,6 +128,7 @@ static void *open_amplifier(struct sensor *sensor, struct error *err)
 	amp->state = xcalloc(1, amp->driver->state_size);
 	amp->allowance = FLOOD_ALLOWANCE;
 	clock_fit_init(&amp->fit, spec->rate_hz);
+	ecg_check_begin(&amp->ecg_check, spec);
 	if (!connection_init(&amp->connection, spec, err) ||
 	    (!reconnect(amp, err) && !spec->kind->transport->may_start_later)) {
 		close_amplifier(amp);
@@ -206,11 +210,17 @@ static bool is_flooded(struct amplifier *amp)
 	return true;
 }
 
-static bool is_too_slow(struct amplifier *amp)
+static bool is_another_signal(struct amplifier *amp, struct placement place)
 {
 	struct error err;
 
-	if (spec_check_measured_rate(amp->spec, amp->fit.measured_hz, &err))
+	ARRAY_EACH(frame, amp->out.frames) {
+		place.start_ns += place.step_ns;
+		ecg_check_add(&amp->ecg_check, &(struct sample){ (int64_t)place.start_ns,
+								 .value = frame->heart.value });
+	}
+	if (spec_check_measured_rate(amp->spec, amp->fit.measured_hz, &err) &&
+	    ecg_check_passes(&amp->ecg_check, amp->spec, &err))
 		return false;
 	tell_lost(amp, &err);
 	return true;
@@ -311,7 +321,7 @@ static void deliver(struct amplifier *amp, double speed)
 					 : clock_fit_place(&amp->fit, (int64_t)ticks, amp->now_ns);
 	bool uncounted = place.after_gap || amp->own.broken;
 
-	if (is_too_slow(amp))
+	if (is_another_signal(amp, place))
 		return;
 	tell_connected(amp, &amp->own);
 	if (lost || uncounted)

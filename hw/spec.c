@@ -154,8 +154,9 @@ bool spec_check_measured_rate(const struct spec *spec, double measured_hz, struc
 	return !measured_hz || measured_hz >= margin * least_hz ||
 	       fail(err,
 		    "%s sends under %g samples a second, too few to time beats in the %s; raise its "
-		    "rate, or for beat intervals add signal=intervals",
-		    spec->target, least_hz, stream_kind_labels[spec->signal]);
+		    "rate, or %sfor beat intervals add signal=intervals",
+		    spec->target, least_hz, stream_kind_labels[spec->signal],
+		    spec->signal == STREAM_ECG ? "for a pulse add signal=pulse, and " : "");
 }
 
 static bool settle_heart_rate(struct spec *spec, struct error *err)

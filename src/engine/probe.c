@@ -207,7 +207,7 @@ struct probe_verdict probe_heart_verdict(const struct probe *probe)
 {
 	static const char *const mends[STREAM_KIND_COUNT] = {
 		[STREAM_ECG] = "press each ECG electrode on, check its lead, and ask the person to "
-			       "keep still",
+			       "keep still; if it is a pulse sensor, add signal=pulse",
 		[STREAM_PULSE] =
 			"fit the pulse sensor snugly to a warm finger or earlobe, check its "
 			"plug, and ask the person to keep still",

@@ -294,6 +294,30 @@ START_TEST(a_signal_too_slow_for_beats_is_named_once)
 	close_bench(&bench);
 }
 
+START_TEST(a_pulse_does_not_pass_for_an_ecg_unless_the_user_says_so)
+{
+	static const struct route pulses[] = {
+		{ "lines", NULL, "pulse", "sim", .heart = "lines:amp" },
+		{ "tcp", NULL, "pulse", "sim", .heart = "" },
+		{ "lines", NULL, "pulse", "sim", .heart = "lines:amp,signal=ecg" },
+	};
+
+	for (const struct route *route = pulses; route < pulses + COUNT_OF(pulses); route++) {
+		struct bench bench;
+		bool assumed = !strstr(route->heart, "signal=");
+
+		open_route(&bench, route);
+		live(&bench, "", 10);
+		ck_assert_int_eq(bench.heart.notices[SENSOR_LOST], assumed);
+		live(&bench, "", 60);
+		ck_assert_int_eq(bench.heart.notices[SENSOR_CONNECTED], 1);
+		if (assumed)
+			assert_contains(bench.heart.details[SENSOR_LOST],
+					"looks like a pulse, not an ECG; add signal=pulse");
+		close_bench(&bench);
+	}
+}
+
 static void send_then_wait(struct bench *bench, int fifo, const char *text, double seconds)
 {
 	ck_assert_int_eq(write(fifo, text, strlen(text)), strlen(text));
@@ -412,5 +436,6 @@ TEST_SUITE("heart sensor", every_failure_to_open_names_the_heart_once,
 	   the_simulator_gives_the_same_lifelike_beats_in_every_signal,
 	   the_skin_keeps_an_input_that_both_claim, the_skin_outlives_its_heart,
 	   a_signal_too_slow_for_beats_is_named_once,
+	   a_pulse_does_not_pass_for_an_ecg_unless_the_user_says_so,
 	   intervals_keep_their_spacing_however_they_arrive, a_file_gives_its_heart_column,
 	   a_spec_that_mixes_the_signals_up_gets_its_mend)

@@ -24,6 +24,8 @@
 #define TRUST_S 4.5	    /* over which trust is won or lost */
 #define ENOUGH_TRUST 0.5    /* to begin giving beats */
 #define LEAST_TRUST 0.25    /* to go on */
+/* An ECG's band-pass keeps 0.3 to 0.8 of a usual beat's swing, and 0.1 to 0.2 of a pulse's. */
+#define SHARP_SHARE 0.25
 
 struct traits {
 	double refractory_s; /* no two beats are closer */
@@ -82,6 +84,7 @@ struct detector {
 	struct shape p_wave;
 	struct recent interval_s;
 	double irregularity; /* the mean change from one interval to the next, as a share */
+	int sharp_lead;
 };
 
 struct detector *detector_new(enum stream_kind kind)
@@ -328,8 +331,10 @@ static void accept(struct detector *d, const struct candidate *candidate, beat_a
 
 	learn(d, wave);
 	d->broken = !is_believable(d, candidate);
-	if (!d->broken)
-		ARRAY_PUSH(*beats, (struct beat){ d->origin_ns + clock_ns(time_s), flags });
+	if (d->broken)
+		return;
+	ARRAY_PUSH(*beats, (struct beat){ d->origin_ns + clock_ns(time_s), flags });
+	d->sharp_lead += wave->size > SHARP_SHARE * wave->swing ? 1 : -1;
 }
 
 static void dismiss(struct detector *d, const struct wave *wave, double level)
@@ -407,6 +412,11 @@ void detector_flush(struct detector *d, beat_array *beats)
 	while (d->count)
 		decide_oldest(d, beats);
 	d->running = false;
+}
+
+int detector_sharp_lead(const struct detector *d)
+{
+	return d->sharp_lead;
 }
 
 bool detector_in_doubt(const struct detector *d)

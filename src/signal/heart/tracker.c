@@ -259,3 +259,8 @@ struct heart_reading heart_tracker_reading(const struct heart_tracker *tracker, 
 
 	return (struct heart_reading){ quality, quality == HEART_GOOD ? rate : NAN };
 }
+
+int heart_tracker_sharp_lead(const struct heart_tracker *tracker)
+{
+	return detector_sharp_lead(tracker->detector);
+}
