@@ -127,7 +127,7 @@ namespace Spiderlab
             catch (SocketException error)
             {
                 Debug.LogError($"spiderlab: cannot listen on {address}:{port}: {error.Message}. " + (error.SocketErrorCode == SocketError.AddressAlreadyInUse
-                    ? "Close the other host, or choose another port."
+                    ? "Close the other VR app, or choose another port."
                     : "Check the address. On a Quest, set Internet Access to Require, and turn off Force Remove Internet Permission in OpenXR's Meta Quest Support."));
                 return;
             }

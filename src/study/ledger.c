@@ -80,7 +80,7 @@ static bool migrate(sqlite3 *db, const char *path, int from, struct error *err)
 }
 
 static const struct database_format ledger_format = {
-	.name = "ledger",
+	.name = "study index",
 	.application_id = 0x53504c47, /* "SPLG" */
 	.version = 3,
 	.schema = "CREATE TABLE study (seed INTEGER NOT NULL, withdrawn INTEGER NOT NULL,"

@@ -21,7 +21,7 @@ enum ledger_state {
 	LEDGER_OUTDATED, /* older than its spare */
 };
 
-/* For the last three, to follow "the ledger is". */
+/* For the last three, to follow "the study index is". */
 extern const char *const ledger_faults[];
 
 bool ledger_create(const char *folder, uint64_t seed, struct error *err);

@@ -3,7 +3,7 @@
 
 #include "src/session/status.h"
 
-#define CHECKUP_WARNING "the host will show the mildest spider for a few seconds"
+#define CHECKUP_WARNING "the VR app will show the mildest spider for a few seconds"
 #define MAX_FINDINGS 13
 
 struct finding {

@@ -314,7 +314,7 @@ START_TEST(unity_says_why_it_cannot_listen)
 	int port = (int)strtol(strchr(host_address(other), ':') + 1, NULL, 10);
 	struct process unity = process_start(unity_command(port));
 
-	wait_until(strstr(read_file(unity.err_path), "Close the other host"));
+	wait_until(strstr(read_file(unity.err_path), "Close the other VR app"));
 }
 
 START_TEST(a_translation_may_leave_keys_out_but_not_be_wrong)
