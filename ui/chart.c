@@ -17,6 +17,7 @@ struct plot {
 	double origin; /* the index, perhaps negative, at the left edge */
 	size_t first;
 	double low, high;
+	int units; /* the range is this many of a round number */
 };
 
 static double plot_x(const struct plot *plot, size_t index)
@@ -24,7 +25,7 @@ static double plot_x(const struct plot *plot, size_t index)
 	return floor(((double)index - plot->origin) * DOTS_ACROSS / plot->per_cell);
 }
 
-/* A label gives the value at the middle of its row. */
+/* The ends of the range are at the middle of the first and last rows. */
 static double plot_y(const struct plot *plot, double value)
 {
 	double rows = (plot->high - value) / (plot->high - plot->low) * (plot->area.height - 1);
@@ -53,6 +54,7 @@ static void choose_range(struct plot *plot)
 
 	if (chart->top > 0) {
 		plot->high = chart->top;
+		plot->units = 4;
 		return;
 	}
 	for (size_t i = plot->first; i < chart->count; i++) {
@@ -67,11 +69,22 @@ static void choose_range(struct plot *plot)
 
 	plot->low = fmax(floor((low - margin) / unit) * unit, low < 0 ? -INFINITY : 0);
 	plot->high = ceil((high + margin) / unit) * unit;
+	plot->units = (int)lround((plot->high - plot->low) / unit);
+}
+
+/* Equal parts of whole units, so that every label is a round number. */
+static int count_parts(const struct plot *plot, int last_row)
+{
+	int parts = MAX(last_row / 2, 1);
+
+	while (plot->units % parts)
+		parts--;
+	return parts;
 }
 
 static void draw_value_axis(const struct plot *plot, struct rect axis)
 {
-	int labels = clamp_int((axis.height + 2) / 3, 2, 5), last_row = axis.height - 1;
+	int last_row = axis.height - 1, parts = count_parts(plot, last_row);
 	double range = plot->high - plot->low;
 	int decimals = range >= 50 || plot->high >= 1000 ? 0
 		       : range < 1 && plot->high < 100	 ? 2
@@ -81,11 +94,11 @@ static void draw_value_axis(const struct plot *plot, struct rect axis)
 	struct rect line = rect_take_right(&axis, 1);
 
 	draw_fill(line, STYLE_FRAME, "│");
-	for (int i = 0; i < labels && last_row > 0; i++) {
-		int row = last_row * i / (labels - 1);
+	for (int i = 0; i <= parts && last_row > 0; i++) {
+		int row = (int)lround((double)last_row * i / parts);
 
 		draw_right(rect_row(axis, row), STYLE_DIM, "%.*f", decimals,
-			   plot->high - range * row / last_row);
+			   plot->low + range * (parts - i) / parts);
 		draw_text(rect_row(line, row), STYLE_FRAME, "┤");
 	}
 }
