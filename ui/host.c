@@ -7,8 +7,13 @@
 #include "ui/stimulus.h"
 #include "ui/widgets.h"
 
+#include <math.h>
+
 #define SLIDER_STEP 5
 #define TEXT_COLUMNS 72
+#define HELP_COLUMNS 30
+/* As long as the glow in the browser. */
+#define PULSE_NS (1600 * MILLISECOND_NS)
 /* A terminal reports no key releases. A held key repeats within this time. */
 #define KEY_REPEAT_NS (700 * MILLISECOND_NS)
 
@@ -19,6 +24,7 @@ enum action {
 	RAISE_BY_ONE,
 	CONFIRM,
 	STOP,
+	HELP,
 	QUIT,
 };
 
@@ -33,6 +39,8 @@ static const struct binding bindings[] = {
 	{ ' ', STOP },
 	{ 's', STOP },
 	{ 'S', STOP },
+	{ '?', HELP },
+	{ PRESS_F1, HELP },
 	{ 'q', QUIT },
 	{ 0 },
 };
@@ -57,6 +65,8 @@ struct screen {
 	struct terminal *terminal;
 	char news[DETAIL_SIZE];
 	int64_t stop_held_until_ns;
+	int64_t asks, pulse_until_ns;
+	bool helping;
 };
 
 static const char *say(const struct screen *screen, const char *key)
@@ -118,6 +128,22 @@ static void draw_bare_values(const struct screen *screen, struct rect area, json
 	}
 }
 
+/* The help takes the place of the attributes' names, so that the spider keeps its size. */
+static int words_width(const struct screen *screen)
+{
+	const struct attributes named = translate_attributes(screen);
+
+	return MAX(stimulus_words_width(&named) + 1, HELP_COLUMNS);
+}
+
+static void draw_help(const struct screen *screen, struct rect area)
+{
+	rect_take_left(&area, 1);
+	area = widget_panel(area, STYLE_HEADING, say(screen, "host_help"));
+	draw_paragraph(&area, STYLE_PLAIN, "%s\n\n%s\n\n%s", say(screen, "teach_stop"),
+		       say(screen, "teach_rating"), say(screen, "host_about"));
+}
+
 static void draw_stimulus(const struct screen *screen, struct rect area, json_t *values)
 {
 	const struct attributes *attributes = screen->attributes,
@@ -129,7 +155,7 @@ static void draw_stimulus(const struct screen *screen, struct rect area, json_t 
 		draw_bare_values(screen, area, values);
 		return;
 	}
-	struct rect words = rect_take_right(&area, stimulus_words_width(&named) + 1);
+	struct rect words = rect_take_right(&area, screen->helping ? 0 : words_width(screen));
 
 	stimulus_draw(rect_inset(area, 2, 1), attributes, spider, clock_now_ns());
 	stimulus_draw_words(rect_centered(words, words.width, attributes->count), &named, spider,
@@ -169,7 +195,17 @@ static void draw_lesson(const struct screen *screen, struct rect area,
 		draw_paragraph(&area, STYLE_PLAIN, "%s", say(screen, "practice_done"));
 }
 
-static void draw_track(struct rect line, int suds)
+/* Once for each invitation, a glow spreads from the middle of the track and draws back. */
+static void draw_pulse(struct rect line, int64_t left_ns)
+{
+	if (left_ns > 0)
+		draw_fill(rect_centered(line,
+					(int)(line.width * sin(M_PI * (double)left_ns / PULSE_NS)),
+					1),
+			  STYLE_SIGNAL, "░");
+}
+
+static void draw_track(struct rect line, int suds, int64_t pulse_left_ns)
 {
 	struct rect knob = line;
 
@@ -177,6 +213,7 @@ static void draw_track(struct rect line, int suds)
 	if (suds != NO_SUDS)
 		draw_fill(rect_take_left(&knob, (line.width - 1) * suds / MAX_SUDS), STYLE_RATING,
 			  "━");
+	draw_pulse(line, pulse_left_ns);
 	draw_text(knob, STYLE_RATING, suds == NO_SUDS ? "○" : "●");
 }
 
@@ -194,7 +231,7 @@ static void draw_slider(const struct screen *screen, struct rect *area, int suds
 	draw_next(&track, STYLE_PLAIN, "0 %s ", say(screen, "lowest"));
 	rect_take_right(&track,
 			draw_right(track, STYLE_PLAIN, " %s %d", say(screen, "highest"), MAX_SUDS));
-	draw_track(track, suds);
+	draw_track(track, suds, asking ? screen->pulse_until_ns - clock_now_ns() : 0);
 }
 
 static void draw_controls(const struct screen *screen, struct rect *area,
@@ -217,6 +254,8 @@ static void draw_controls(const struct screen *screen, struct rect *area,
 static void draw_scene(const struct screen *screen, struct rect area,
 		       const struct vr_picture *picture)
 {
+	if (screen->helping)
+		draw_help(screen, rect_take_right(&area, words_width(screen)));
 	if (picture->spider) {
 		draw_stimulus(screen, area, picture->spider);
 		return;
@@ -237,6 +276,7 @@ static void draw_screen(const struct screen *screen, struct rect area)
 {
 	const struct vr_picture *picture = vr_host_picture(screen->host);
 	const struct binding bar[] = { { .name = "-+", .label = say(screen, "host_fine_rating") },
+				       { .key = '?', .label = say(screen, "host_help") },
 				       { .key = 'q', .label = say(screen, "host_quit") },
 				       { 0 } };
 	char title[DETAIL_SIZE], link[DETAIL_SIZE];
@@ -276,9 +316,12 @@ static bool press(struct screen *screen, int key)
 				      [RAISE_BY_ONE] = 1 };
 	int action = keys_find(bindings, key);
 
+	/* The key that closes the help still acts, since it may be the stop. */
+	if (key != PRESS_NONE)
+		screen->helping = action == HELP && !screen->helping;
 	if (action == STOP || key == PRESS_INTERRUPT)
 		press_stop(screen);
-	else if (action == NO_COMMAND || terminal_typing(screen->terminal).pasted)
+	else if (action == NO_COMMAND || action == HELP || terminal_typing(screen->terminal).pasted)
 		return !press_leaves(key);
 	else if (action == CONFIRM)
 		vr_host_confirm(screen->host);
@@ -287,12 +330,22 @@ static bool press(struct screen *screen, int key)
 	return action != QUIT && !press_leaves(key);
 }
 
+static void notice_invitation(struct screen *screen)
+{
+	int64_t asks = vr_host_picture(screen->host)->asks;
+
+	if (asks != screen->asks)
+		screen->pulse_until_ns = clock_now_ns() + PULSE_NS;
+	screen->asks = asks;
+}
+
 static void serve(struct screen *screen)
 {
 	struct pollfd link = { vr_host_descriptor(screen->host), POLLIN, 0 };
 
 	do {
 		vr_host_serve(screen->host, clock_now_ns());
+		notice_invitation(screen);
 		draw_screen(screen, terminal_begin(screen->terminal));
 		terminal_flush(screen->terminal);
 		vr_host_drawn(screen->host, vr_host_picture(screen->host)->revision,

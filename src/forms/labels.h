@@ -16,6 +16,7 @@
 	X(BACK, "back")                     \
 	X(DECLINE, "decline")               \
 	X(STAFF, "staff")                   \
+	X(HELP, "help")                     \
 	X(KEY_ENTER, "key_enter")           \
 	X(KEY_SPACE, "key_space")           \
 	X(KEY_TAB, "key_tab")               \
@@ -41,6 +42,10 @@
 	X(NOT_SAVED, "not_saved")           \
 	X(TOO_SMALL, "too_small")           \
 	X(THANKS, "thanks")                 \
+	X(HELP_POINTS, "help_points")       \
+	X(HELP_TICKS, "help_ticks")         \
+	X(HELP_NUMBER, "help_number")       \
+	X(HELP_ABOUT, "help_about")         \
 	X(FOR_STAFF, "for_staff")           \
 	X(LEAVE, "leave")                   \
 	X(LEAVE_UNSAVED, "leave_unsaved")   \

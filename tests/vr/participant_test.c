@@ -283,6 +283,29 @@ START_TEST(unity_shows_an_invitation_until_it_is_answered)
 	shows_an_invitation_until_it_is_answered(true);
 }
 
+START_TEST(terminal_pulses_at_an_invitation_and_stops_from_its_help)
+{
+	run_ok("spiderlab init study");
+	run_ok("sed -i /^token/d study/study.cfg");
+	sit_down(false);
+	struct caller console = caller_link(format("127.0.0.1:%d", seat.port));
+
+	caller_say(console, SPIDER(2));
+	assert_hears(console, "'seq':2");
+	see("<question>");
+	ck_assert(!strstr(screen(), "░"));
+	/* A pulse may be over before we have looked. */
+	wait_until((caller_say(console, "{'type':'ask'}"), strstr(screen(), "░")));
+	wait_until(!strstr(screen(), "░"));
+	press("'?'");
+	see("<host_about>");
+	press("Space");
+	assert_hears(console, "{'type':'stop'}");
+	tmux_wait_until_gone(seat.terminal, "<host_about>");
+	caller_close(console);
+	tmux_close(seat.terminal);
+}
+
 START_TEST(too_many_values_fail_the_checkup_and_preflight)
 {
 	const char *lacking = "4 values of \"largeness\" (it has 3)";
@@ -355,6 +378,7 @@ START_TEST(a_translation_may_leave_keys_out_but_not_be_wrong)
 }
 
 TEST_SUITE("vr participant", terminal_teaches_and_tells_each_calm_apart,
+	   terminal_pulses_at_an_invitation_and_stops_from_its_help,
 	   unity_teaches_and_tells_each_calm_apart, terminal_shows_what_is_recorded_and_stops_once,
 	   unity_shows_what_is_recorded_and_stops_once,
 	   terminal_shows_an_invitation_until_it_is_answered,
