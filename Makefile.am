@@ -172,7 +172,7 @@ libspiderlab_a_SOURCES = \
 libui_a_SOURCES = \
 	ui/chart.c ui/chart.h ui/console.c ui/console.h ui/dialog.c ui/dialog.h ui/draw.c \
 	ui/draw.h ui/editor.c ui/editor.h ui/help.c ui/help.h ui/host.c ui/host.h ui/keyboard.c \
-	ui/keyboard.h ui/keys.c ui/keys.h ui/monitor.c ui/monitor.h ui/rect.h ui/stimulus.c \
+	ui/keyboard.h ui/keys.c ui/keys.h ui/monitor.c ui/monitor.h ui/names.c ui/names.h ui/rect.h ui/stimulus.c \
 	ui/stimulus.h ui/stop_key.c ui/stop_key.h ui/summary.c ui/summary.h ui/terminal.c \
 	ui/terminal.h ui/visit.c ui/visit.h ui/widgets.c ui/widgets.h \
 	ui/forms/drawing.c ui/forms/filling.c ui/forms/filling.h ui/forms/forms.c ui/forms/forms.h \

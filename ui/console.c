@@ -24,7 +24,7 @@ struct console {
 	struct controls controls;
 	struct tmux_probe tmux_probe;
 	struct preview preview;
-	char cue_forms[MAX_FORMS * NAME_SIZE];
+	char cue_forms[MAX_FORMS * DETAIL_SIZE];
 	int64_t heard_ns, drawn_ns;
 	bool engine_gone, in_forms, left;
 };

@@ -125,6 +125,20 @@ void dialog_message(struct terminal *terminal, const char *title, const char *te
 	run(terminal, &(struct dialog){ title, text, keys });
 }
 
+void dialog_message_in(struct terminal *terminal, const char *close_key, const char *close,
+		       const char *title, const char *text)
+{
+	const struct binding keys[] = {
+		{ .key = PRESS_ENTER, .name = close_key, .label = close },
+		{ .key = PRESS_ESCAPE },
+		{ .key = '?' },
+		{ .key = PRESS_F1 },
+		{ 0 },
+	};
+
+	run(terminal, &(struct dialog){ title, text, keys });
+}
+
 bool dialog_confirm_in(struct terminal *terminal, struct confirm_words words, const char *title,
 		       const char *text)
 {

@@ -8,6 +8,9 @@
 #include "ui/keys.h"
 
 void dialog_message(struct terminal *terminal, const char *title, const char *text);
+/* The same, in a participant's language. */
+void dialog_message_in(struct terminal *terminal, const char *close_key, const char *close,
+		       const char *title, const char *text);
 /* Only Ctrl-Y confirms, so that no stray or pasted text can. */
 bool dialog_confirm(struct terminal *terminal, const char *title, const char *text);
 /* The same, in a participant's language. */

@@ -77,8 +77,8 @@ static void draw_figures(struct rect area, const struct probe *probe)
 		    probe->eda.last.raw == probe->eda.last.value ? 3 : 0, "");
 	draw_figure(&counts, "Samples", (double)probe->eda.samples, 0, "");
 	draw_figure(&counts, "Gaps", (double)probe->eda.gaps, 0, "");
-	draw_next(&counts, STYLE_DIM, "by %s", info->route);
-	draw_text(rect_row(area, 2), STYLE_DIM, "%s", info->formula);
+	draw_next(&counts, STYLE_DIM, "read by %s", info->route);
+	draw_text(rect_row(area, 2), STYLE_DIM, "Conversion: %s", info->formula);
 }
 
 static void draw_banner(struct rect *area, const char *subject, struct probe_verdict verdict)

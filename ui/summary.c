@@ -5,6 +5,7 @@
 #include "src/study/roster.h"
 #include "src/study/wellbeing.h"
 #include "ui/dialog.h"
+#include "ui/names.h"
 #include "ui/widgets.h"
 
 #define LABEL_COLUMNS 14
@@ -147,7 +148,7 @@ static void add_block(struct summary *summary, const struct recorded_block *bloc
 		return;
 	/* A blind assessor is sent here to see what needs care. */
 	if (!summary->session->recording->protocol->arms)
-		TEXT_APPEND(line->text, " under %s", widget_method_name(block->condition));
+		TEXT_APPEND(line->text, " under %s", name_method(block->condition));
 	describe_targets(summary->session, block->phase, line);
 }
 
@@ -162,18 +163,19 @@ static void add_blocks(struct summary *summary)
 }
 
 /* Says when the form was given, unless that is simply after the session. */
-static void separate_scores(const struct row_key *key, struct line *line)
+static void separate_scores(const struct protocol *protocol, const struct row_key *key,
+			    struct line *line)
 {
 	char when[NAME_SIZE];
 
 	if (key->block == NO_BLOCK)
-		TEXT_SET(when, "%s", key->occasion);
+		TEXT_SET(when, "%s", name_occasion(protocol, key->occasion).text);
 	else
 		TEXT_SET(when, "block %d", key->block + 1);
 	if (strcmp(when, line->when) == 0)
 		TEXT_APPEND(line->text, ", ");
-	else if (*line->text || key->block != NO_BLOCK || key->which != FORMS_CLOSING)
-		TEXT_APPEND(line->text, "%s%s: ", *line->text ? "; " : "", when);
+	else if (*line->when || key->block != NO_BLOCK || key->which != FORMS_CLOSING)
+		TEXT_APPEND(line->text, "%s%s: ", *line->when ? "; " : "", when);
 	TEXT_SET(line->when, "%s", when);
 }
 
@@ -193,7 +195,6 @@ static struct score_name name_of(const struct scale *scale)
 
 static void describe_score(const struct score_row *row, struct line *line)
 {
-	separate_scores(&row->key, line);
 	if (isnan(row->score.value))
 		TEXT_APPEND(line->text, "%s missing", name_of(row->scale).text);
 	else
@@ -204,15 +205,22 @@ static void describe_score(const struct score_row *row, struct line *line)
 }
 
 /* An instrument has one line, however often it was given. */
-static struct line *line_of(struct summary *summary, size_t first, const char *instrument)
+static struct line *line_of(struct summary *summary, size_t first, const struct row_key *key)
 {
 	char label[NAME_SIZE];
 
-	TEXT_SET(label, "  %s", instrument);
+	TEXT_SET(label, "  %s", key->instrument);
 	for (size_t i = first; i < summary->lines.count; i++)
 		if (strcmp(summary->lines.items[i].label, label) == 0)
 			return &summary->lines.items[i];
-	return add_line(summary, STYLE_PLAIN, label);
+	struct line *line = add_line(summary, STYLE_PLAIN, label);
+
+	/* One form can hold another, as the closing form holds a stai6. */
+	TEXT_SET(line->text, "%s\n",
+		 strcmp(key->instrument, key->source->name) == 0
+			 ? name_title(key->source).text
+			 : name_title_in(NULL, key->instrument).text);
+	return line;
 }
 
 static void add_scores(struct summary *summary)
@@ -224,7 +232,10 @@ static void add_scores(struct summary *summary)
 	if (forms->scores.count)
 		add_line(summary, STYLE_HEADING, "Scores");
 	ARRAY_EACH(score, forms->scores) {
-		describe_score(score, line_of(summary, first, score->key.instrument));
+		struct line *line = line_of(summary, first, &score->key);
+
+		separate_scores(summary->session->recording->protocol, &score->key, line);
+		describe_score(score, line);
 		any_stands_in |= score_is_stand_in(score) && !isnan(score->score.value);
 	}
 	if (any_stands_in)

@@ -96,8 +96,3 @@ struct clock_text widget_clock(double seconds)
 			 whole % 60);
 	return clock;
 }
-
-const char *widget_method_name(const char *condition)
-{
-	return strcmp(condition, "rl") == 0 ? "Q-learning" : condition;
-}

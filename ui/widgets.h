@@ -22,5 +22,3 @@ struct clock_text {
 	char text[24];
 };
 struct clock_text widget_clock(double seconds);
-/* "Q-learning" for rl. The other conditions' names are words already. */
-const char *widget_method_name(const char *condition);

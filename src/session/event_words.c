@@ -9,6 +9,44 @@ static const char *const labels[EVENT_COUNT] = {
 	[EVENT_HEART_SENSOR] = "heart", [EVENT_HOST] = "VR app",
 };
 
+const char *const check_titles[CHECK_COUNT] = {
+	[CHECK_ELIGIBLE] = "Eligibility",
+	[CHECK_CONSENT] = "Consent",
+	[CHECK_FORMS] = "Opening forms",
+	[CHECK_SIGNAL] = "Signal",
+	[CHECK_BREATH] = "Deep breath",
+	[CHECK_HOST] = "VR app",
+	[CHECK_SLIDER] = "SUDs slider",
+	[CHECK_STOP] = "Stop",
+	[CHECK_DISK] = "Disk",
+};
+
+static struct event_words replace_all(const char *text, const char *recorded, const char *read)
+{
+	struct event_words words = { "" };
+
+	for (const char *at; (at = strstr(text, recorded)); text = at + strlen(recorded))
+		TEXT_APPEND(words.text, "%.*s%s", (int)(at - text), text, read);
+	TEXT_APPEND(words.text, "%s", text);
+	return words;
+}
+
+struct event_words order_words(const char *order)
+{
+	return replace_all(order, ",", " then ");
+}
+
+struct event_words check_words(unsigned checks)
+{
+	struct event_words words = { "" };
+
+	for (int check = 0; check < CHECK_COUNT; check++)
+		if (checks & 1u << check)
+			TEXT_APPEND(words.text, "%s%s", *words.text ? ", " : "",
+				    check_titles[check]);
+	return words;
+}
+
 const char *event_label(const struct event *event)
 {
 	return labels[event->kind] ? labels[event->kind] : event_names[event->kind];
@@ -35,6 +73,8 @@ struct event_words event_gist(const struct event *event)
 	bool halts = event->kind == EVENT_STOP || event->kind == EVENT_PAUSE;
 	struct event_words words;
 
+	if (event->kind == EVENT_OVERRIDE)
+		return check_words((unsigned)event->number);
 	if (halts && causes[event->which])
 		TEXT_SET(words.text, "%s", causes[event->which]);
 	else if (event->kind == EVENT_DEVIATION && event->which == INPUT_CEILING)
@@ -71,6 +111,10 @@ struct event_words event_explain(const struct protocol *protocol, const struct e
 
 	if (event->kind == EVENT_BAR)
 		return describe_ruled_out(protocol, event);
+	if (event->kind == EVENT_START)
+		return order_words(event->text);
+	if (event->kind == EVENT_CEILING || event->kind == EVENT_REACH)
+		return replace_all(event_describe(event).text, " uS", " µS");
 	if (event->kind == EVENT_BASELINE)
 		TEXT_SET(words.text, "level 0 is %.2f µS; %d %% of the signal was good",
 			 event->value, event->number);
@@ -85,8 +129,11 @@ struct event_words event_explain(const struct protocol *protocol, const struct e
 			 event->which == PICTURE_RELAX ? "; take the headset off" : "");
 	else if ((event->kind == EVENT_STOP || event->kind == EVENT_PAUSE) && *event->text)
 		TEXT_SET(words.text, "%s", event->text);
-	else if (event->kind == EVENT_CHECK && event->which == CHECK_HOST)
-		TEXT_SET(words.text, "VR app");
+	else if (event->kind == EVENT_CHECK)
+		TEXT_SET(words.text, "%s passed", check_titles[event->which]);
+	else if (event->kind == EVENT_OVERRIDE)
+		TEXT_SET(words.text, "%s%s%s", event_gist(event).text, *event->text ? ": " : "",
+			 event->text);
 	else if (event->kind == EVENT_SIGNAL && event->which != SIGNAL_GOOD)
 		TEXT_SET(words.text, "%s", signal_faults[event->which].description);
 	else

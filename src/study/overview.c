@@ -1,5 +1,6 @@
 #include "src/study/overview.h"
 
+#include "src/session/event_words.h"
 #include "src/study/ledger.h"
 #include "src/study/orders.h"
 #include "src/study/overview_parts.h"
@@ -168,7 +169,7 @@ static void add_row(struct overview *overview, const struct participant *partici
 		TEXT_SET(row.cells[COLUMN_SESSION], "dropped out");
 	}
 	TEXT_SET(row.cells[overview->study->protocol->arms ? COLUMN_ARM : COLUMN_ORDER], "%s",
-		 overview_order(overview, &row));
+		 order_words(overview_order(overview, &row)).text);
 	for (enum column i = 0; i < COLUMN_COUNT; i++)
 		if (*row.cells[i] || i == always)
 			overview->widths[i] =
@@ -229,7 +230,6 @@ static int add_balances(struct overview *overview, const char *stratum)
 static void tally_balance(struct overview *overview)
 {
 	const struct study *study = overview->study;
-	const char *separator = study->protocol->arms ? ", " : " and ";
 	int orders = add_balances(overview, study->stratum_count ? study->strata[0] : "");
 
 	for (int i = 1; i < study->stratum_count; i++)
@@ -244,9 +244,12 @@ static void tally_balance(struct overview *overview)
 		if (i % orders == 0 && *balance->stratum)
 			TEXT_APPEND(overview->balance_text, "%s%s: ", i ? "; " : "",
 				    balance->stratum);
-		TEXT_APPEND(overview->balance_text, "%s%d%s%s", i % orders ? separator : "",
-			    balance->completers, *balance->order ? " " : "", balance->order);
+		TEXT_APPEND(overview->balance_text, "%s%d%s%s", i % orders ? ", " : "",
+			    balance->completers, *balance->order ? " with " : "",
+			    order_words(balance->order).text);
 	}
+	if (overview_hides_orders(overview))
+		TEXT_APPEND(overview->balance_text, " (which is which is hidden)");
 }
 
 static void add_count(json_t *counts, const char *name, json_int_t count)
@@ -269,10 +272,6 @@ static void tally_administrations(struct overview *overview)
 	for (size_t i = 0; i < overview->roster.attempts.count; i++)
 		json_object_foreach(overview->digests[i].administrations, name, count)
 			add_count(overview->administrations, name, json_integer_value(count));
-	json_object_foreach(overview->administrations, name, count)
-		TEXT_APPEND(overview->administrations_text, "%s%s %d",
-			    *overview->administrations_text ? ", " : "", name,
-			    (int)json_integer_value(count));
 }
 
 static void clear_derived(struct overview *overview)

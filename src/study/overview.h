@@ -81,7 +81,7 @@ struct overview {
 	ARRAY(struct balance) balances;
 	ARRAY(struct notice) notices;
 	json_t *administrations; /* a count for each instrument */
-	char flow_text[160], balance_text[800], administrations_text[400];
+	char flow_text[160], balance_text[800];
 };
 
 /* Opens no finished recording, so some digests can be stale. Clear it also after a failure. */

@@ -152,7 +152,10 @@ START_TEST(a_participant_sees_no_method_and_cannot_wander_off)
 	tmux_press(tmux, "q Escape C-c");
 	tmux_press(tmux, "Enter Down Space 8 0 BSpace Enter");
 	assert_contains(tmux_wait_for(tmux, "Please answer"), "How absorbed");
-	tmux_press(tmux, "C-x");
+	tmux_press(tmux, "'?' 3");
+	screen = tmux_wait_for(tmux, "Press the number of your answer");
+	ck_assert(!strstr(screen, "rules") && !strstr(screen, "method") && !strstr(screen, "P01"));
+	tmux_press(tmux, "Enter C-x");
 	tmux_wait_for(tmux, "Leave the forms?");
 	tmux_press(tmux, "Enter n");
 	tmux_wait_until_gone(tmux, "Leave the forms?");
@@ -221,7 +224,11 @@ START_TEST(every_kind_of_question_works_from_the_keyboard)
 	assert_contains(tmux_wait_for(tmux, "7 ?  Press Backspace"), "Years?");
 	tmux_press(tmux, "BSpace 4 2 Enter");
 	tmux_wait_for(tmux, "Remarks?");
-	tmux_type(tmux, "x '; é蜘蛛!");
+	tmux_type(tmux, "x '; é蜘蛛?");
+	tmux_press(tmux, "F1");
+	tmux_wait_for(tmux, "no right or wrong");
+	tmux_press(tmux, "Enter");
+	tmux_wait_for(tmux, "x '; é蜘蛛?\n");
 	tmux_press(tmux, "BSpace");
 	tmux_wait_for(tmux, "x '; é蜘蛛\n");
 	tmux_press(tmux, "Enter");
@@ -529,7 +536,7 @@ START_TEST(installed_wording_is_shown_and_only_its_hash_is_kept)
 		"stai6 after  stai6_1=2 wording%s\nstai6 after  total=63.33 wording\nfsq after  fsq_1=1 cues\n",
 		hash));
 	run_ok(WORDING " remove stai6");
-	assert_contains(run_ok(WORDING), "stai6        none: our own questions");
+	assert_contains(run_ok(WORDING), "Inventory)   none: spiderlab's own questions");
 }
 
 TEST_SUITE("forms", a_rules_first_participant_gets_scores_by_condition,

@@ -88,10 +88,13 @@ START_TEST(pasted_wording_is_previewed_installed_and_decides_a_screening)
 	forms_answer(tmux, "▶ fsq", "\r");
 	forms_answer(tmux, "Paste its items", "\r");
 	tmux_wait_for(tmux, "Paste the 18 items");
+	tmux_type(tmux, "?");
+	forms_answer(tmux, "An item is one question", "?");
+	tmux_wait_for(tmux, "Paste the 18 items");
 	paste(tmux, numbered_lines(17, ""));
 	tmux_wait_for(tmux, "17. Sentence");
-	paste(tmux, "18. The last one");
-	tmux_wait_for(tmux, "The last one");
+	paste(tmux, "18. The last one?");
+	tmux_wait_for(tmux, "The last one?");
 	tmux_press(tmux, "C-y");
 	forms_answer(tmux, "form's instructions", "Do you agree?\r");
 	forms_answer(tmux, "labels for the answers", "never\r");
@@ -101,7 +104,7 @@ START_TEST(pasted_wording_is_previewed_installed_and_decides_a_screening)
 	assert_contains(tmux_wait_for(tmux, "fsq_2  Sentence \"b\""), "1 = never; 7 = always");
 	ck_assert(!file_exists(getenv("SPIDERLAB_WORDING")));
 	tmux_press(tmux, "C-y");
-	tmux_wait_for(tmux, "fsq         wording: en");
+	tmux_wait_for(tmux, "Questionnaire)     wording: en");
 	tmux_press(tmux, "Escape");
 	forms_answer(tmux, "▶ Hand the keyboard to the participant", "\r");
 	forms_answer(tmux, "Do you agree?", "222222222222222222");
@@ -140,7 +143,7 @@ START_TEST(the_home_screen_takes_a_file_and_makes_its_sheet)
 	tmux_press(tmux, "Down Enter");
 	forms_answer(tmux, "an item on each line", "~/fsq.txt\r");
 	forms_answer(tmux, "fsq_1  Sentence", "\031");
-	forms_answer(tmux, "fsq         wording: en", "\r");
+	forms_answer(tmux, "Questionnaire)     wording: en", "\r");
 	tmux_wait_for(tmux, "answer sheet");
 	tmux_press(tmux, "End Enter");
 	tmux_wait_for(tmux, "print it");
@@ -205,6 +208,11 @@ START_TEST(a_labs_own_form_has_its_title_and_translated_keys)
 	forms_answer(tmux, "Wie stark?", "9");
 	write_file("screen", tmux_wait_for(tmux, "9 ?"));
 	ck_assert_str_eq(run_ok("grep -oE '[A-Za-z]{2,}' screen"), "Ihr\nEkel\nWie\nstark\n");
+	tmux_type(tmux, "?");
+	write_file("screen", tmux_wait_for(tmux, "┌ ?"));
+	ck_assert_str_eq(run_ok("grep -oE '[A-Za-z]{2,}' screen"), "Ihr\nEkel\nWie\nstark\n");
+	tmux_type(tmux, "?");
+	tmux_wait_until_gone(tmux, "┌ ?");
 	tmux_type(tmux, "\177\030");
 	write_file("screen", tmux_wait_for(tmux, "┌ ?"));
 	ck_assert_str_eq(run_ok("grep -oE '[A-Za-z]{2,}' screen"), "Ihr\nEkel\nWie\nstark\n");

@@ -47,8 +47,8 @@ START_TEST(its_example_is_a_valid_protocol)
 START_TEST(every_command_has_help_and_each_option_is_in_the_manual)
 {
 	const char *manual = words_of("spiderlab.1");
-	char *commands = keep(
-		strdup(run_ok("spiderlab --help | sed -n '/^Commands/,/^$/p' | cut -sd' ' -f3,4")));
+	char *commands = keep(strdup(run_ok(
+		"spiderlab --help | sed -n '/^Commands/,/^$/p' | grep -v '^   ' | cut -sd' ' -f3,4")));
 	int count = 0;
 
 	for (char *name, *rest; (name = strtok_r(count ? NULL : commands, "\n", &rest)); count++) {

@@ -290,7 +290,8 @@ START_TEST(without_arms_a_person_keeps_their_order_and_is_not_replaced)
 	ck_assert(later.order.count == 2 && later.order.conditions[0] == a);
 	ck_assert_str_eq(later.arm, "");
 	study_close(study);
-	assert_contains(run_ok("spiderlab status --study s"), "1 rl,rules and 1 rules,rl");
+	assert_contains(run_ok("spiderlab status --study s"),
+			"1 with rl then rules, 1 with rules then rl");
 }
 
 TEST_SUITE("arms", arms_come_from_blocks_of_varying_size_and_stay_balanced,

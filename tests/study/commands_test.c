@@ -194,7 +194,7 @@ START_TEST(status_counts_people_and_points_out_what_needs_mending)
 
 	assert_contains(status, "ended early, replaced");
 	assert_contains(status, "3 run, 1 unfinished, 2 done");
-	assert_contains(status, "1 rl,rules and 1 rules,rl");
+	assert_contains(status, "1 with rl then rules, 1 with rules then rl");
 	ck_assert_ptr_null(strstr(status, "spiderlab ask"));
 
 	alter_recording("B", "DELETE FROM answers WHERE instrument = 'ssq'");
@@ -215,7 +215,7 @@ START_TEST(a_blind_study_names_no_order)
 	make_study();
 	pretend_session("A", OUTCOME_COMPLETE);
 	run_ok("sed -i 's/blind = false/blind = true/' " STUDY_SETTINGS);
-	assert_contains(run_ok("spiderlab status"), "1 and 0");
+	assert_contains(run_ok("spiderlab status"), "1, 0 (which is which is hidden)");
 	ck_assert_ptr_null(strstr(run_ok("spiderlab status"), "rules"));
 	ck_assert_ptr_null(strstr(run_ok("spiderlab status --json"), "rules"));
 }

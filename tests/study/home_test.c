@@ -175,7 +175,7 @@ START_TEST(typing_replaces_a_suggestion_and_the_heart_is_chosen_and_tested)
 	answer(tmux, "P01  unscreened", "d");
 	answer(tmux, "Add the heart", "Down Down Enter");
 	answer(tmux, "another channel", "Down Enter");
-	answer(tmux, "Heart:   same", "Enter");
+	answer(tmux, "Heart:  same", "Enter");
 	tmux_wait_for(tmux, "ECG");
 	tmux_close(tmux);
 }
@@ -321,7 +321,7 @@ START_TEST(an_imported_person_is_asked_for_a_stratum_and_the_screen_follows_a_re
 	tmux_resize(tmux, 20, 5);
 	tmux_wait_for(tmux, "too small");
 	tmux_resize(tmux, 140, 40);
-	tmux_wait_for(tmux, "; older: 0 rl,rules and 0 rules,rl");
+	tmux_wait_for(tmux, "; older: 0 with rl then rules");
 	tmux_close(tmux);
 }
 

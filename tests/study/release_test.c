@@ -33,7 +33,7 @@ START_TEST(format_1_opens_replays_and_exports)
 	restore_study("1");
 	const char *status = run_ok("spiderlab status");
 
-	assert_contains(status, "P01  eligible   dry run: complete  rules,rl");
+	assert_contains(status, "P01  eligible   dry run: complete  rules then rl");
 	assert_contains(status, "P02  excluded");
 	run_ok("spiderlab replay P01 --verify");
 	run_ok("spiderlab export --format csv --dry-runs --out csv");

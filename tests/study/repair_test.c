@@ -89,8 +89,9 @@ START_TEST(without_a_spare_the_files_give_back_participants_strata_and_balance)
 	assert_contains(said, "Restored the screening of P5");
 	ck_assert_str_eq(run_ok(rows), before);
 	attend("P6", "m");
-	assert_contains(study_ok("status"),
-			"f: 2 rl,rules and 2 rules,rl; m: 1 rl,rules and 1 rules,rl");
+	assert_contains(
+		study_ok("status"),
+		"f: 2 with rl then rules, 2 with rules then rl; m: 1 with rl then rules, 1 with rules then rl");
 }
 
 START_TEST(a_ledger_set_back_with_its_spare_draws_what_the_seed_promised)
@@ -158,7 +159,7 @@ START_TEST(a_damaged_recording_is_named_and_blocks_nobody)
 	run_ok("cp whole s/sessions/A/attempt-1.sqlite");
 	run_fails(in_study("status"), 1, "does not know sessions/A/attempt-1.sqlite");
 	assert_contains(study_ok("repair"), "Restored attempt 1 of A");
-	assert_contains(study_ok("status"), "1 rl,rules and 1 rules,rl");
+	assert_contains(study_ok("status"), "1 with rl then rules, 1 with rules then rl");
 }
 
 START_TEST(the_ledger_of_a_later_release_is_left_alone)

@@ -347,7 +347,7 @@ START_TEST(an_assistant_and_a_blind_assessor_share_the_home_screen)
 	answer(tmux, "Show the arms?", "C-y");
 	const char *arm = query("sessions/A/visit-2-attempt-1", "SELECT arm FROM identity");
 
-	tmux_wait_for(tmux, format("1 %.*s", (int)strlen(arm) - 1, arm));
+	tmux_wait_for(tmux, format("1 with %.*s", (int)strlen(arm) - 1, arm));
 	tmux_close(tmux);
 	process_kill(amplifier, SIGTERM);
 	process_kill(host, SIGTERM);

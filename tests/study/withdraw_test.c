@@ -291,7 +291,7 @@ START_TEST(each_order_is_listed_once_when_blocks_are_fewer_than_conditions)
 		   "{ scene = \"spider\"; targets = ({ level = 3; duration_s = 4; }); });\n");
 	for (int i = 0; i < 6; i++)
 		folder_real_session(format("P%d", i));
-	assert_contains(study_ok("status"), "Balance:     2 rl and 2 rules and 2 bayes\n");
+	assert_contains(study_ok("status"), "Balance:     2 with rl, 2 with rules, 2 with bayes\n");
 }
 
 TEST_SUITE("withdraw", an_export_of_the_first_release_is_erased_unless_it_was_edited,

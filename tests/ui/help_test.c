@@ -1,8 +1,11 @@
 /* `?` and --help explain the words that are in view. */
+#include "src/session/event_words.h"
 #include "src/session/glossary.h"
 #include "tests/support/process.h"
+#include "tests/support/tmux.h"
 #include "tests/ui/desk.h"
 #include "ui/dialog.h"
+#include "ui/names.h"
 
 static const char *help_of(struct desk *desk)
 {
@@ -15,6 +18,11 @@ static const char *help_of(struct desk *desk)
 	desk_type(desk, "?");
 	screen_resize(desk->screen, 80, 24);
 	return help;
+}
+
+static const char *keep_name(struct plain_name name)
+{
+	return format("%s", name.text);
 }
 
 START_TEST(the_help_explains_the_words_on_the_screen_and_no_others)
@@ -59,6 +67,87 @@ START_TEST(a_command_explains_the_jargon_in_its_help)
 	assert_contains(run_ok("spiderlab export --help"), "BIDS       Brain Imaging");
 }
 
+START_TEST(every_help_fits_a_terminal_of_80_columns)
+{
+	const char *widest = run_ok(
+		"{ spiderlab --help; spiderlab --help | sed -nE 's/^  ([a-z]+( [a-z]+)?)  .*/\\1/p' |"
+		" while read -r name; do spiderlab $name --help; done; } | tee all | wc -L");
+
+	assert_contains(read_file("all"), "Usage: spiderlab simulate study");
+	ck_assert_msg(strtol(widest, NULL, 10) <= 80, "%s", run("grep -E '.{81}' all").out);
+}
+
+START_TEST(help_can_be_asked_for_in_a_question_which_it_cancels)
+{
+	struct desk *desk = desk_exposing("rules", "C.UTF-8");
+
+	desk_type(desk, "e");
+	assert_shows(desk, "End the session?");
+	desk_type(desk, "?" YES);
+	assert_shows(desk, "Mark a cough", "RUNNING");
+	desk_close(desk);
+}
+
+START_TEST(forms_and_methods_are_named_in_full_beside_their_keys)
+{
+	run_ok("spiderlab simulate study --study s --participants 1");
+	run_ok("spiderlab screen A --study s --total 20");
+	const char *status = run_ok("spiderlab status --study s"),
+		   *timeline = run_ok("spiderlab check s/protocol.cfg");
+
+	assert_contains(status,
+			"Methods:     rl (Q-learning: trial and error), rules (fixed rules)");
+	assert_contains(status, "0 with rl then rules, 0 with rules then rl");
+	assert_contains(status, "1 of fsq (Fear of Spiders Questionnaire)");
+	assert_contains(timeline, "pq (Presence Questionnaire)\n");
+	assert_contains(run_ok("spiderlab wording"), "ssq (Simulator Sickness Questionnaire)");
+
+	struct tmux tmux = tmux_open(80, 24, "spiderlab --study s");
+
+	assert_contains(tmux_wait_for(tmux, "Methods  rl (Q-learning"), "complete  r");
+	tmux_press(tmux, "Up p");
+	tmux_wait_for(tmux, "summary");
+	tmux_press(tmux, "Enter End");
+	tmux_wait_for(tmux, "stai6       State-Trait Anxiety Inventory");
+	tmux_close(tmux);
+	tmux = tmux_open(80, 24, "spiderlab demo");
+	tmux_wait_for(tmux, "pq (Presence Questionnaire)");
+	tmux_press(tmux, "e C-y");
+	tmux_wait_for(tmux, "[exit");
+	tmux_close(tmux);
+}
+
+START_TEST(a_visit_that_is_only_forms_has_no_before_or_after)
+{
+	struct protocol protocol = { .visit = 1, .visits = { { .name = "follow_up" } } };
+
+	ck_assert_str_eq(keep_name(name_occasion(&protocol, "after")), "follow up");
+	protocol.phase_count = 3;
+	ck_assert_str_eq(keep_name(name_occasion(&protocol, "after")), "after");
+	ck_assert_str_eq(keep_name(name_occasion(&protocol, "phase_2")), "after phase 2");
+	ck_assert_str_eq(keep_name(name_occasion(NULL, "screening")), "screening");
+}
+
+START_TEST(the_log_has_the_words_of_the_screens)
+{
+	const struct {
+		struct event event;
+		const char *words;
+	} cases[] = {
+		{ { .kind = EVENT_START, .text = "rl,rules" }, "rl then rules" },
+		{ { .kind = EVENT_CHECK, .which = CHECK_HOST }, "VR app passed" },
+		{ { .kind = EVENT_CEILING, .which = CEILING_TYPED, .value = 9 },
+		  "9.000 µS, typed in" },
+		{ { .kind = EVENT_OVERRIDE,
+		    .number = 1 << CHECK_BREATH | 1 << CHECK_SLIDER,
+		    .text = "pilot" },
+		  "Deep breath, SUDs slider: pilot" },
+	};
+
+	for (size_t i = 0; i < COUNT_OF(cases); i++)
+		assert_contains(event_explain(NULL, &cases[i].event).text, cases[i].words);
+}
+
 START_TEST(the_manual_has_the_same_glossary)
 {
 	const char *page = run_ok(format("tr -d '`' < '%s'", source_path("docs/glossary.md")));
@@ -69,4 +158,7 @@ START_TEST(the_manual_has_the_same_glossary)
 
 TEST_SUITE("help", the_help_explains_the_words_on_the_screen_and_no_others,
 	   a_dialog_goes_on_after_its_help, a_command_explains_the_jargon_in_its_help,
-	   the_manual_has_the_same_glossary)
+	   every_help_fits_a_terminal_of_80_columns, the_log_has_the_words_of_the_screens,
+	   help_can_be_asked_for_in_a_question_which_it_cancels,
+	   forms_and_methods_are_named_in_full_beside_their_keys,
+	   a_visit_that_is_only_forms_has_no_before_or_after, the_manual_has_the_same_glossary)

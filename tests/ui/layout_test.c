@@ -139,7 +139,8 @@ START_TEST(the_end_leads_to_the_hand_over)
 
 	desk_type(desk, "e" YES);
 	desk_wait(desk, 1);
-	assert_shows(desk, "The session ended early.", "Take the headset off", "Forms: ssq");
+	assert_shows(desk, "The session ended early.", "Take the headset off",
+		     "No published wording for ssq");
 	ck_assert(!strstr(desk_look(desk), "3→7"));
 	ck_assert_int_eq(desk_press(desk, PRESS_ENTER).kind, ACTION_GIVE_FORMS);
 	desk_type(desk, "s" YES);

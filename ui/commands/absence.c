@@ -80,8 +80,8 @@ const struct command dropout_command = {
 	.name = "dropout",
 	.operands = "ID",
 	.summary = "Record that someone has left a trial",
-	.details = "They keep their arm and their data, and are not replaced. They can still be given\n"
-		   "a visit that is only forms. To erase their data, use withdraw.",
+	.details = "They keep their arm and their data, and are not replaced. They can still be\n"
+		   "given a visit that is only forms. To erase their data, use withdraw.",
 	.options = {
 		OPTION_STUDY,
 		{ "reason", "TEXT", "why, without names; it goes into exports" },

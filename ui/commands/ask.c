@@ -147,11 +147,12 @@ static bool run(const struct arguments *args, struct study *study, struct error 
 const struct command ask_command = {
 	.name = "ask",
 	.operands = "ID",
-	.summary = "Give unanswered questionnaires, or fill in the forms for staff",
+	.summary = "Give unanswered questionnaires, or the forms for staff",
 	.details =
-		"It goes on from the first unanswered item, also after a crash. The status is 3 if you\n"
-		"leave before the end. Either way it then says how the participant is. The forms for\n"
-		"staff show no arm, condition or score, so a blind assessor can fill them in.",
+		"It goes on from the first unanswered item, also after a crash. The exit status\n"
+		"is 3 if you leave before the end. Either way it then says how the participant\n"
+		"is. The forms for staff show no arm, method or score, so a blind assessor can\n"
+		"fill them in.",
 	.options = { OPTION_STUDY,
 		     { "paper", NULL, "type in printed forms, or correct an answer" },
 		     { "staff", NULL, "the forms that staff fill in" },

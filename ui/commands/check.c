@@ -3,6 +3,7 @@
 #include "src/forms/instrument.h"
 #include "src/study/study.h"
 #include "ui/commands/commands.h"
+#include "ui/names.h"
 
 #include <libgen.h>
 #include <stdio.h>
@@ -65,8 +66,35 @@ static int64_t print_visit(const struct protocol *protocol)
 	return start_ns;
 }
 
+static void name_forms(json_t *named, const char *folder, const struct form_list *forms)
+{
+	for (int i = 0; i < forms->count; i++) {
+		if (json_object_get(named, forms->names[i]))
+			continue;
+		printf("%-8s%s\n", json_object_size(named) ? "" : "Forms",
+		       name_form_in(folder, forms->names[i]).text);
+		json_object_set_new(named, forms->names[i], json_true());
+	}
+}
+
+/* What the names in the timeline stand for. */
+static void print_names(struct protocol *const *visits, const char *folder)
+{
+	json_t *named = json_object();
+
+	print_wrapped(stdout, LINE_COLUMNS, "Methods ", name_methods(*visits).text);
+	for (int i = 0; i < (*visits)->visit_count; i++) {
+		name_forms(named, folder, &visits[i]->forms_before);
+		for (int phase = 0; phase < visits[i]->phase_count; phase++)
+			name_forms(named, folder, &visits[i]->phases[phase].forms_after);
+		name_forms(named, folder, &visits[i]->forms_after);
+		name_forms(named, folder, &visits[i]->staff_forms);
+	}
+	json_decref(named);
+}
+
 /* `visits` has the protocol of each. */
-static void print_timeline(struct protocol *const *visits)
+static void print_timeline(struct protocol *const *visits, const char *folder)
 {
 	const struct protocol *protocol = *visits;
 	char *name = text_make_printable(xstrdup(protocol->name));
@@ -85,18 +113,19 @@ static void print_timeline(struct protocol *const *visits)
 			printf(", give or take %d\n", visit->window_days);
 		length_ns += print_visit(visits[i]);
 	}
-	printf("\nLength  %g s%s\nSteps   %g s, judged by their last %g s\nScale   level 10 is %g uS\n",
+	printf("\nLength  %g s%s\nSteps   %g s, judged by their last %g s\nScale   level 10 is %g microsiemens (uS)\n",
 	       clock_seconds(length_ns), protocol->visit_count > 1 ? " in all" : "",
 	       clock_seconds(protocol->step_ns), clock_seconds(protocol->window_ns),
 	       protocol->scale.ceiling_us);
-	printf("Stop    at level %g or SUDs %d, if it lasts %g s\n", protocol->stop.level,
-	       protocol->stop.suds, clock_seconds(protocol->stop.hold_ns));
+	printf("Stop    at level %g or a distress rating (SUDs) of %d, if it lasts %g s\n",
+	       protocol->stop.level, protocol->stop.suds, clock_seconds(protocol->stop.hold_ns));
 	json_array_foreach(orders, row, order)
 		printf("%-8s%s\n",
 		       row		? ""
 		       : protocol->arms ? "Arms"
 					: "Orders",
 		       json_string_value(order));
+	print_names(visits, folder);
 	printf("SHA-256 %s\n", protocol->sha256);
 	json_decref(orders);
 	free(name);
@@ -184,7 +213,7 @@ static bool run_check(const struct arguments *args, struct error *err)
 	if (ok && arguments_flag(args, "json"))
 		print_json(describe(visits, cautions));
 	else if (ok)
-		print_timeline(visits);
+		print_timeline(visits, folder);
 	json_decref(cautions);
 	for (int i = 0; i < MAX_VISITS; i++)
 		protocol_free(visits[i]);
@@ -196,9 +225,9 @@ const struct command check_command = {
 	.name = "check",
 	.operands = "FILE",
 	.summary = "Check a protocol and print its timeline",
-	.details = "Any program that its conditions name is run, and must answer a test question.",
+	.details = "A method that is a lab's own program is run, and must answer a test question.",
 	.options = {
-		{ "study", "DIR", "where the lab's own instruments and programs are (default: beside FILE)" },
+		{ "study", "DIR", "where the lab's own forms and programs are (default: beside FILE)" },
 		OPTION_JSON,
 	},
 	.example = "check my-study/protocol.cfg",

@@ -115,7 +115,8 @@ void print_entry(const char *label, int label_columns, const char *text)
 {
 	char lead[LINE_COLUMNS];
 
-	TEXT_SET(lead, "  %-*s ", label_columns, label);
+	TEXT_SET(lead, "  %s%*s ", label, MAX(label_columns - text_length(label, strlen(label)), 0),
+		 "");
 	print_wrapped(stdout, LINE_COLUMNS, lead, text);
 }
 
@@ -139,8 +140,10 @@ void command_print_help(const struct command *command)
 	printf("Usage: spiderlab %s%s%s%s\n\n%s.\n", command->name, command->operands ? " " : "",
 	       command->operands ? command->operands : "", option_count ? " [OPTIONS]" : "",
 	       command->summary);
-	if (command->details)
-		printf("\n%s\n", command->details);
+	if (command->details) {
+		putchar('\n');
+		print_wrapped(stdout, LINE_COLUMNS, "", command->details);
+	}
 	if (option_count)
 		puts("\nOptions:");
 	for (int i = 0; i < option_count; i++) {

@@ -141,7 +141,7 @@ const struct command ctl_command = {
 	.operands = "REQUEST [TEXT...]",
 	.summary = "Send the console's commands from a script",
 	.details = "Each request prints the status that follows it.\n"
-		   "\n  status\n      only that" REQUESTS(REQUEST_HELP),
+		   "\n  status\n      print the status, and change nothing" REQUESTS(REQUEST_HELP),
 	.options = { OPTION_STUDY, OPTION_JSON },
 	.example = "ctl status --json",
 	.run = run_ctl,

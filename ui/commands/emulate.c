@@ -225,7 +225,7 @@ const struct command emulate_command = {
 		"  bursts=SECONDS  skew=PERCENT  loss=PERCENT  level=ADDED_US  breath=US\n"
 		"  sd-sync  sd-logging  heart-lead-off  heart-silence  heart-noise",
 	.options = {
-		{ "format", "FORMAT", "the same as the operand" },
+		{ "format", "FORMAT", "the same as FORMAT above" },
 		{ "rate", "HZ", "samples a second, for lines, grove and tcp" },
 		{ "signal", "NAME", "for lines and tcp: eda (default), ecg, pulse or intervals" },
 		{ "link", "PATH", "keep a link to the port, which is renewed after an unplug" },

@@ -113,8 +113,8 @@ static bool run_host(const struct arguments *args, struct error *err)
 const struct command host_command = {
 	.name = "host",
 	.summary = "Stand in for the VR app in the terminal, or check a real one",
-	.details = "The arrow keys set SUDs, Enter confirms them, and Space is the participant's\n"
-		   "stop. Without a terminal it prints a line for each show. With --check,\n" CHECKUP_WARNING ".",
+	.details = "The arrow keys rate SUDs, Enter confirms, and Space is the participant's\n"
+		   "stop. Without a terminal it prints each scene as a line. With --check,\n" CHECKUP_WARNING ".",
 	.options = {
 		OPTIONS_HOSTING,
 		{ "check", "HOST:PORT", "test that VR app, and say what to fix" },

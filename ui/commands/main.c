@@ -27,7 +27,7 @@ static void print_overview(const char *word)
 	     "the study's home screen. Each command has --help.\n\nCommands:");
 	for (size_t i = 0; i < COUNT_OF(commands); i++)
 		if (!word || has_first_word(commands[i], word))
-			printf("  %-17s %s\n", commands[i]->name, commands[i]->summary);
+			print_entry(commands[i]->name, 17, commands[i]->summary);
 	printf("\nExample:\n  spiderlab %s\n", word ? "simulate search" : "demo");
 }
 

@@ -199,7 +199,7 @@ static bool run(const struct arguments *args, struct error *err)
 const struct command monitor_command = {
 	.name = "monitor",
 	.operands = "[SENSOR]",
-	.summary = "Watch a sensor's trace, rate and quality, to fit the electrodes",
+	.summary = "Watch a sensor's trace and quality, to fit the electrodes",
 	.details = "SENSOR defaults to the study's. It is sim[:PROFILE], file:PATH, lines:PATH,\n"
 		   "grove:PATH, bitalino:PATH, shimmer:PATH, tcp:HOST:PORT or lsl:NAME, then any\n"
 		   "settings, as in lines:/dev/ttyUSB0,baud=9600,rate=50.\n"
@@ -208,7 +208,7 @@ const struct command monitor_command = {
 		   "electrocardiogram (ECG). It defaults to the study's if SENSOR does.\n"
 		   "Outside a terminal it prints a line a second.",
 	.options = {
-		{ "sensor", "SENSOR", "the same as the operand" },
+		{ "sensor", "SENSOR", "the same as SENSOR above" },
 		{ "heart", "SENSOR", "also watch the heart's rate and quality, or none" },
 		{ "duration", "S", "end after this many seconds (--json: 5, or 10 with a heart)" },
 		OPTION_STUDY,

@@ -151,7 +151,7 @@ static bool run(const struct arguments *args, struct error *err)
 
 const struct command ports_command = {
 	.name = "ports",
-	.summary = "List the serial ports or network streams, or test a trigger box",
+	.summary = "List serial ports or network streams, or test a trigger box",
 	.details = "Put the amplifier's kind before a path to name a sensor, as in\n"
 		   "bitalino:/dev/rfcomm0, and try it with \"spiderlab monitor\".",
 	.options = { { "lsl", NULL, "search the network for Lab Streaming Layer streams" },

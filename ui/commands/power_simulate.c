@@ -20,9 +20,9 @@
 #define PLOT_MARGIN 7
 #define PLOT_WIDEST 72
 
-#define CAUTION                                                                             \
-	"Simulated people say nothing of treatment effects. They show only how the agents " \
-	"steer a model of a person. Real people may differ, so base an ethics application " \
+#define CAUTION                                                                              \
+	"Simulated people say nothing of treatment effects. They show only how the methods " \
+	"steer a model of a person. Real people may differ, so base an ethics application "  \
 	"on --effect."
 
 struct simulation {
@@ -225,7 +225,7 @@ static void describe_power(FILE *out, const struct simulation *simulation)
 	double wanted = 100 * simulation->request->assumed.power;
 
 	if (!count) {
-		fprintf(out, " No %s person gave a usable value.", curve->recipe.profile);
+		fprintf(out, " No %s person gave a value to compare.", curve->recipe.profile);
 		return;
 	}
 	fprintf(out, " With these %s people, %s had the lowest mean in %.1f %% of the studies.",

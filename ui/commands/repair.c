@@ -21,16 +21,16 @@ static bool run_repair(const struct arguments *args, struct error *err)
 		puts(json_string_value(json_object_get(finding, "text")));
 	if (ok)
 		puts(i ? "The study index agrees with the study's files now."
-		       : "Nothing to repair: the ledger agrees with the study's files.");
+		       : "Nothing to repair: the study index agrees with the study's files.");
 	json_decref(findings);
 	return ok;
 }
 
 const struct command repair_command = {
 	.name = "repair",
-	.summary = "Rebuild what the study's index lacks, and check every recording",
-	.details =
-		"For a study index (ledger.sqlite) that is missing, damaged or older than the\nrecordings. It says what it found, and changes no recording.",
+	.summary = "Rebuild the study index, and check every recording",
+	.details = "For a study index (ledger.sqlite) that is missing, damaged or older than the\n"
+		   "recordings. It says what it found, and changes no recording.",
 	.options = { OPTION_STUDY, OPTION_JSON },
 	.example = "repair --study spiders",
 	.run = run_repair,

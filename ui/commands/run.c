@@ -128,7 +128,8 @@ const struct command run_command = {
 	.summary = "Run one participant's session",
 	.details = "Sensors: sim[:PROFILE], file:PATH, lines:PATH, grove:PATH, bitalino:PATH,\n"
 		   "shimmer:PATH, tcp:HOST:PORT and lsl:NAME, with settings such as ,rate=100.\n"
-		   "A simulated sensor or VR app makes the session a dry run. If the protocol lists\nvisits, it opens their next; one that is only forms needs no sensor or VR app.",
+		   "A simulated sensor or VR app makes the session a dry run. If the protocol lists\n"
+		   "visits, it opens their next; one that is only forms needs no sensor or VR app.",
 	.options = {
 		OPTION_STUDY,
 		{ "sensor", "S", "the source of skin conductance (default: the study's)" },

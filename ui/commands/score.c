@@ -200,10 +200,12 @@ const struct command score_command = {
 	.operands = "INSTRUMENT FILE",
 	.summary = "Score a CSV of answers",
 	.details =
-		"INSTRUMENT is fsq, stai6, stai20, ssq, pq, ipq or one of the study's own. FILE has a\n"
-		"column \"participant\" and one for each item: ssq_1, ssq_2, ... (ipq_g1, ipq_sp1, ...).\n"
-		"Exports of survey tools are read by their headings. Where those leave a doubt, it\n"
-		"stops and names the option that settles it. The FSQ is 1-7 unless told: 0-6 or 0-7.",
+		"INSTRUMENT is a questionnaire: fsq, stai6, stai20, ssq, pq, ipq or one of the\n"
+		"study's own. `spiderlab wording` gives their titles. FILE has a column\n"
+		"\"participant\" and one for each item: ssq_1, ssq_2, ... (ipq_g1, ipq_sp1, ...).\n"
+		"Exports of survey tools are read by their headings. Where those leave a doubt,\n"
+		"it stops and names the option that settles it. The FSQ is 1-7 unless told: 0-6\n"
+		"or 0-7.",
 	.options = { { "id", "COLUMN", "the participants' column, by name or number" },
 		     { "items", "PREFIX", "the items' columns: as in Q2, or 7-24, or 9,7,8,..." },
 		     { "coding", "C", "the file's range of answers, such as 1-4" },

@@ -134,7 +134,9 @@ const struct command screen_command = {
 	.name = "screen",
 	.operands = "[ID]",
 	.summary = "Screen a volunteer with the Fear of Spiders Questionnaire",
-	.details = "With only an id, the volunteer answers the FSQ at this console. The coding and\nthe cut-offs are in the study's " STUDY_SETTINGS ".\nAn exclusion is a result: the exit status is 0.",
+	.details = "With only an id, the volunteer answers the FSQ at this keyboard. Its range of\n"
+		   "answers (coding) and the cut-offs are in the study's " STUDY_SETTINGS ".\n"
+		   "An exclusion is a result: the exit status is 0.",
 	.options = {
 		OPTION_STUDY,
 		{ "paper", NULL, "type in a printed form on screen" },

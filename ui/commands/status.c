@@ -5,6 +5,7 @@
 #include "ui/commands/commands.h"
 #include "ui/commands/progress_line.h"
 #include "ui/commands/text_table.h"
+#include "ui/names.h"
 
 #include <stdio.h>
 
@@ -53,6 +54,18 @@ static void print_absences(const struct overview *overview, const struct overvie
 		       row->attendance.dropout->reason);
 }
 
+static void print_forms_given(const struct overview *overview)
+{
+	const char *label = "Forms given:", *name;
+	json_t *count;
+
+	json_object_foreach(overview->administrations, name, count) {
+		printf("%-12s %d of %s\n", label, (int)json_integer_value(count),
+		       name_form_in(overview->study->folder, name).text);
+		label = "";
+	}
+}
+
 static void print_overview(const struct overview *overview)
 {
 	struct text_table table = { 0 };
@@ -64,15 +77,18 @@ static void print_overview(const struct overview *overview)
 	ARRAY_EACH(row, overview->rows)
 		add_row(&table, overview->widths, row);
 	text_table_print(&table, "l");
-	printf("\nPeople:      %s\nBalance:     %s\n", overview->flow_text, overview->balance_text);
+	printf("\nPeople:      %s\n", overview->flow_text);
+	if (!overview_hides_orders(overview))
+		print_wrapped(stdout, LINE_COLUMNS,
+			      "Methods:     ", name_methods(overview->study->protocol).text);
+	printf("Balance:     %s\n", overview->balance_text);
 	if (overview->study->protocol->visit_count > 1)
 		printf("Due:         %s\nOverdue:     %s\n",
 		       overview->due.count ? overview->due.text : "nobody",
 		       overview->overdue.count ? overview->overdue.text : "nobody");
 	ARRAY_EACH(row, overview->rows)
 		print_absences(overview, row);
-	if (*overview->administrations_text)
-		printf("Forms given: %s\n", overview->administrations_text);
+	print_forms_given(overview);
 	for (size_t i = 0; i < json_array_size(overview->unblindings); i++) {
 		const json_t *entry = json_array_get(overview->unblindings, i);
 

@@ -62,7 +62,7 @@ const struct command withdraw_command = {
 	.summary = "Erase a participant and all their data",
 	.details =
 		"It asks first. Exports and reports in the study folder that hold them go too;\n"
-		"other copies are named, and the status is 1 while any remains. The study keeps a\n"
+		"other copies are named, and it exits with 1 while any remains. The study keeps a\n"
 		"count of withdrawals. Except in a trial, the next participant takes their order.",
 	.options = { OPTION_STUDY, { "yes", NULL, "do not ask" } },
 	.example = "withdraw P07",

@@ -3,6 +3,7 @@
 #include "src/forms/wording_lines.h"
 #include "src/study/study.h"
 #include "ui/commands/commands.h"
+#include "ui/names.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -57,7 +58,7 @@ static void print_state(const char *study_folder, const char *name)
 	struct checked checked = { 0 };
 	struct error err;
 
-	printf("%-12s ", name);
+	printf("%-39s ", name_form_in(study_folder, name).text);
 	if (file_exists(path) ? checked_open(&checked, path, study_folder, &err)
 			      : (checked.instrument =
 					 instrument_load(study_folder, name, NULL, &err)) != NULL) {
@@ -66,7 +67,7 @@ static void print_state(const char *study_folder, const char *name)
 		else
 			puts(checked.instrument->needs_wording ? "none: paper entry only"
 			     : instrument_stands_in(checked.instrument)
-				     ? "none: our own questions stand in"
+				     ? "none: spiderlab's own questions stand in"
 				     : "none needed: it is given as written");
 	} else {
 		print_text("cannot be used: ", err.message);
@@ -244,14 +245,14 @@ const struct command wording_command = {
 	.name = "wording",
 	.operands = "[ACTION NAME]",
 	.summary = "Install a lab's licensed or translated questionnaire wording",
-	.details =
-		"Alone, it lists what is installed. The actions are:\n"
-		"  template INSTRUMENT   print an empty wording file\n"
-		"  check FILE            check it, and preview each item with its scoring direction\n"
-		"  install FILE          check it, and use it in every study of this user\n"
-		"  sheet INSTRUMENT      print a blank answer sheet, as a web page\n"
-		"  remove INSTRUMENT     go back to spiderlab's own questions\n"
-		"The quickest way is to paste the items on the home screen.",
+	.details = "Alone, it lists the questionnaires (instruments) and what is installed.\n"
+		   "The actions are:\n"
+		   "  template INSTRUMENT   print an empty wording file\n"
+		   "  check FILE            check it, and preview each item and how it scores\n"
+		   "  install FILE          check it, and use it in every study of this user\n"
+		   "  sheet INSTRUMENT      print a blank answer sheet, as a web page\n"
+		   "  remove INSTRUMENT     go back to spiderlab's own questions\n"
+		   "The quickest way is to paste the items on the home screen.",
 	.options = { { "for", "INSTRUMENT", "FILE is a plain text with its items, one a line" },
 		     { "coding", "C", "of the FSQ: 1-7, 0-6 or 0-7 (default: the study's)" },
 		     OPTION_STUDY },

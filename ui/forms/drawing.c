@@ -1,6 +1,7 @@
 /* Draws the page that the cursor is on. Nothing here knows a method, a target or a score. */
 #include "ui/forms/filling.h"
 #include "ui/keys.h"
+#include "ui/names.h"
 #include "ui/widgets.h"
 
 #define WIDEST_PAGE 104
@@ -399,7 +400,8 @@ static void draw_top(const struct filling *filling, struct rect *screen)
 						 last->form + 1));
 	if (filling->paper)
 		draw_text(bar, STYLE_BAR, "Paper entry · %s · %s · %s", filling->about,
-			  place->sitting->occasion, place->sitting->instrument->title);
+			  name_occasion(filling->protocol, place->sitting->occasion).text,
+			  place->sitting->instrument->title);
 	else if (filling->about)
 		draw_text(bar, STYLE_BAR, "For staff · %s · %s", filling->about,
 			  place->sitting->instrument->title);
@@ -435,11 +437,12 @@ static void draw_keys(const struct filling *filling, enum page_kind kind, struct
 		{ .key = 'n',
 		  .label = options && item->optional ? filling_label(filling, LABEL_NOT_APPLICABLE)
 						     : NULL },
+		{ .key = filling_help_key(kind),
+		  .label = filling->about ? "Help" : filling_label(filling, LABEL_HELP) },
 		{ .name = vertical ? "↑↓" : "←→",
 		  .label = points || vertical ? filling_label(filling, LABEL_MOVE) : NULL },
 		{ .name = filling_label(filling, LABEL_KEY_ENTER),
 		  .label = points ? filling_label(filling, LABEL_CHOOSE) : NULL },
-		{ .key = filling_help_key(kind), .label = filling->about ? "Help" : NULL },
 		{ .name = filling_label(filling, LABEL_KEY_STAFF),
 		  .label = filling->about ? "Leave" : filling_label(filling, LABEL_STAFF) },
 		{ 0 },

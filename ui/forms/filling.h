@@ -3,6 +3,7 @@
 
 #include "src/forms/answers.h"
 #include "src/forms/wording.h"
+#include "src/protocol/protocol.h"
 #include "ui/editor.h"
 #include "ui/terminal.h"
 
@@ -50,6 +51,7 @@ struct filling {
 	const char *stimulus;
 	const struct labels *labels;
 	const char *about; /* the participant, when staff have the keyboard; otherwise NULL */
+	const struct protocol *protocol; /* NULL at screening */
 	bool paper;
 	ARRAY(struct place) places;
 	size_t answered; /* by the last key, which was a digit; or NO_PLACE */

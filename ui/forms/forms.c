@@ -7,6 +7,7 @@
 #include "ui/dialog.h"
 #include "ui/forms/filling.h"
 #include "ui/forms/screening.h"
+#include "ui/names.h"
 #include "ui/widgets.h"
 
 #define RETRY_NS SECOND_NS
@@ -33,7 +34,7 @@ static const struct {
 	[CHOICE_CORRECT] = { 'c', "Correct an answer" },
 	[CHOICE_WORDING] = { 'w', "Install the published wording" },
 	[CHOICE_OUR_QUESTIONS] = { 'o',
-				   "Hand the keyboard over, with our own questions in its place" },
+				   "Hand the keyboard over, and ask spiderlab's own questions" },
 	[CHOICE_PAPER] = { 'p', "Type in answers from paper" },
 	[CHOICE_LEAVE] = { 'q', "Leave" },
 };
@@ -146,17 +147,22 @@ static bool is_offered(const struct menu *menu, enum menu_choice choice)
 	}
 }
 
+static const struct protocol *protocol_of(const struct menu *menu)
+{
+	return menu->session ? menu->session->recording->protocol : NULL;
+}
+
 static void draw_form(const struct menu *menu, const struct listed_form *form, struct rect line)
 {
 	const struct sitting *sitting = form->sitting;
 	struct rect source = rect_take_right(&line, menu->staff ? 0 : 19),
 		    left = rect_take_right(&line, 10);
 	int unanswered = sitting_unanswered(sitting);
-	char occasion[NAME_SIZE];
 
-	TEXT_SET(occasion, "%s", sitting->occasion);
-	draw_text(rect_take_right(&line, 11), STYLE_DIM, " %s", text_replace(occasion, '_', ' '));
-	draw_text(line, STYLE_PLAIN, "%s%s%s", sitting->instrument->title,
+	rect_take_right(&line,
+			draw_right(line, STYLE_DIM, "  %s ",
+				   name_occasion(protocol_of(menu), sitting->occasion).text));
+	draw_text(line, STYLE_PLAIN, "%s%s%s", name_title(sitting->instrument).text,
 		  *sitting->instrument->coding ? ", " : "", sitting->instrument->coding);
 	if (!unanswered) {
 		draw_text(left, STYLE_GOOD, " ✓ done");
@@ -203,7 +209,7 @@ struct whose {
 /* The same form comes at several visits, and a correction must not go into another. */
 static struct whose whose_forms(const struct menu *menu)
 {
-	const struct protocol *protocol = menu->session ? menu->session->recording->protocol : NULL;
+	const struct protocol *protocol = protocol_of(menu);
 	struct whose whose;
 
 	TEXT_SET(whose.text, "%s%s", menu->dry_run ? "DRY RUN · " : "", menu->participant);
@@ -225,7 +231,7 @@ static const struct binding menu_keys[] = {
 static const char about_menu[] =
 	"Each line in the box is a form: its title, when it is due, and how many items are left. "
 	"The participant can answer at this keyboard, or on paper, which you then type in. The "
-	"published sentences may not be shipped, so your lab installs them once.";
+	"published sentences do not come with spiderlab, so your lab installs them once.";
 
 static void draw_menu(const struct menu *menu, enum menu_choice chosen, struct rect screen)
 {
@@ -326,7 +332,23 @@ static bool may_leave(struct terminal *terminal, struct filling *filling, int ke
 	return confirm(terminal, filling, LABEL_LEAVE);
 }
 
-/* For staff only: a participant's pages explain themselves, in their language. */
+/* It has none of the glossary, which is in English and would tell of the methods. */
+static void explain_page(struct terminal *terminal, const struct filling *filling)
+{
+	static const enum label ways[] = {
+		[PAGE_GRID] = LABEL_HELP_POINTS, [PAGE_LIST] = LABEL_HELP_POINTS,
+		[PAGE_TICKS] = LABEL_HELP_TICKS, [PAGE_NUMBER] = LABEL_HELP_NUMBER,
+		[PAGE_TEXT] = LABEL_TYPE,	 [PAGE_END] = LABEL_THANKS,
+	};
+	char *text = xasprintf("%s\n\n%s", filling_label(filling, ways[filling_page(filling).kind]),
+			       filling_label(filling, LABEL_HELP_ABOUT));
+
+	dialog_message_in(terminal, filling_label(filling, LABEL_KEY_ENTER),
+			  filling_label(filling, LABEL_BACK), filling_label(filling, LABEL_HELP),
+			  text);
+	free(text);
+}
+
 static void explain_entry(struct terminal *terminal)
 {
 	static const struct binding keys[] = {
@@ -354,8 +376,11 @@ static bool fill(struct terminal *terminal, struct filling *filling)
 		if (asks_to_leave(filling, key)) {
 			if (may_leave(terminal, filling, key))
 				return at_end;
-		} else if (filling->about && key == filling_help_key(filling_page(filling).kind)) {
-			explain_entry(terminal);
+		} else if (key == PRESS_F1 || key == filling_help_key(filling_page(filling).kind)) {
+			if (filling->about)
+				explain_entry(terminal);
+			else
+				explain_page(terminal, filling);
 		} else if (key != PRESS_NONE && key != PRESS_INTERRUPT) {
 			filling_press(filling, key);
 		}
@@ -371,6 +396,7 @@ static bool give(struct menu *menu, enum menu_choice choice, size_t first, bool 
 	struct filling filling = { .stimulus = menu->stimulus,
 				   .labels = &menu->labels,
 				   .about = paper || menu->staff ? whose.text : NULL,
+				   .protocol = protocol_of(menu),
 				   .paper = paper };
 
 	for (size_t i = first; i < menu->forms.count; i++) {

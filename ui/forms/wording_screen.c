@@ -5,9 +5,11 @@
 #include "src/study/study.h"
 #include "ui/dialog.h"
 #include "ui/forms/forms.h"
+#include "ui/names.h"
 #include "ui/widgets.h"
 
 #define TITLE "Questionnaire wording"
+#define NAME_COLUMNS 39
 #define PASTED "The pasted text"
 
 struct desk {
@@ -44,19 +46,36 @@ static void append_line(struct desk *desk, const char *heading, const char *line
 	desk->text = longer;
 }
 
+static const struct binding paste_keys[] = {
+	{ .key = PRESS_CONFIRM,
+	  .label = "Go on",
+	  .help = "Go on, once every item is in the box. Nothing is installed yet" },
+	{ .key = PRESS_CONTROL('l'), .label = "Clear", .help = "Empty the box" },
+	{ .key = PRESS_ESCAPE, .label = "Cancel", .help = "Go back, and install nothing" },
+	{ .key = PRESS_F1, .label = "Help", .help = "This help. On an empty line, ? opens it too" },
+	{ 0 },
+};
+
+static const char about_pasting[] =
+	"An item is one question or statement. Copy the items from your lab's copy of the "
+	"questionnaire, and paste them here: in most terminals, with Ctrl-Shift-V. You can also type "
+	"each one and press Enter. Next you are asked for the instructions and the labels of the "
+	"answers, and then you check it all.";
+
+/* No item begins with a typed question mark. */
+static bool asks_for_help(struct typing typing, const struct editor *line)
+{
+	return typing.key == PRESS_F1 ||
+	       (typing.key == '?' && !*line->text && !typing.pasted && !typing.text_waiting);
+}
+
 static void draw_paste_page(const struct desk *desk, const struct editor *line)
 {
-	static const struct binding keys[] = {
-		{ .key = PRESS_CONFIRM, .label = "Go on" },
-		{ .key = PRESS_CONTROL('l'), .label = "Clear" },
-		{ .key = PRESS_ESCAPE, .label = "Cancel" },
-		{ 0 },
-	};
-	struct rect page = begin_page(desk, keys);
+	struct rect page = begin_page(desk, paste_keys);
 
 	draw_paragraph(
 		&page, STYLE_STRONG,
-		"Paste the %d items here, one a line, in the published order. They may be numbered.",
+		"Paste the %d items here, one a line, as they were published. They may be numbered.",
 		wording_count_lines(desk->instrument));
 	if (desk->instrument->questions->anchors_by_item)
 		draw_paragraph(
@@ -99,7 +118,9 @@ static bool take_paste(struct desk *desk, struct error *err)
 		}
 		bool ends_line = key == PRESS_ENTER || key == PRESS_CONFIRM || typing.line_break;
 
-		if (key == PRESS_CONTROL('l'))
+		if (asks_for_help(typing, &line))
+			dialog_help(desk->terminal, TITLE, paste_keys, about_pasting);
+		else if (key == PRESS_CONTROL('l'))
 			*desk->text = '\0';
 		else if (!ends_line)
 			editor_press(&line, key == PRESS_TAB ? ' ' : key);
@@ -172,7 +193,7 @@ static bool confirm_preview(const struct desk *desk, const struct wording *wordi
 
 		draw_paragraph(
 			&page, STYLE_STRONG,
-			"Check that each item is on the same topic as ours, and that its answers run the right way.");
+			"Check that each item is on the topic shown under it, and that its answers run the right way.");
 		int rows = draw_scrolled(page, STYLE_PLAIN, preview, first);
 
 		widget_scroll_bar((struct rect){ page.x + page.width, page.y, 1, page.height },
@@ -256,7 +277,8 @@ static char *describe(const struct study *study, const char *name)
 	struct error err;
 	struct instrument *instrument = load(study, name, &err);
 	struct wording *wording = instrument ? wording_load(instrument, &err) : NULL;
-	char *line = xasprintf("%-11s %s", name,
+	char *line = xasprintf("%-*s %s", instrument ? NAME_COLUMNS : 0,
+			       instrument ? name_form(instrument).text : name,
 			       wording ? wording_state(wording, instrument).text : err.message);
 
 	wording_free(wording);
@@ -273,7 +295,7 @@ static int choose_form(const struct desk *desk, const struct instrument_names *n
 	begin_page(desk, no_keys);
 	chosen = dialog_menu(
 		desk->terminal, "Choose a questionnaire",
-		"spiderlab may not ship the published sentences. Install them from your lab's own copy, once for all your studies.",
+		"The published sentences do not come with spiderlab. Install them from your lab's own copy, once for all your studies.",
 		(const char *const *)lines, (int)names->count, chosen);
 	for (size_t i = 0; i < names->count; i++)
 		free(lines[i]);

@@ -37,11 +37,12 @@ static bool choose_sensor(struct home *home, struct error *err)
 {
 	static const char *const drivers[] = { "bitalino", "shimmer", "grove", "lines" };
 	static const char *const kinds[] = { "BITalino", "Shimmer3 GSR+", "Grove GSR on an Arduino",
-					     "Any amplifier that sends lines of µS",
+					     "Any amplifier that sends microsiemens (µS) as text",
 					     "Type it in full, with settings" };
 	char spec[SPEC_SIZE];
-	int kind = dialog_menu(home->terminal, "Sensor", "Which amplifier is it?", kinds,
-			       COUNT_OF(kinds), 0);
+	int kind = dialog_menu(home->terminal, "Sensor",
+			       "Which amplifier is it? Makers often call skin conductance GSR.",
+			       kinds, COUNT_OF(kinds), 0);
 
 	TEXT_SET(spec, "%s", home->study->sensor);
 	if (kind < 0)
@@ -132,11 +133,11 @@ static void describe_devices(const struct study *study, char *text, size_t size)
 	struct address address;
 	struct error ignored;
 
-	text_format(text, size, "Sensor:  %s\nVR app: %s",
+	text_format(text, size, "Sensor: %s\nVR app: %s",
 		    *study->sensor ? study->sensor : "not chosen",
 		    *study->host ? study->host : "not chosen");
 	if (sensor_names_heart(study->heart))
-		text_append(text, size, "\nHeart:   %s", study->heart);
+		text_append(text, size, "\nHeart:  %s", study->heart);
 	if (net_resolve(study->host, &address, &ignored) && !net_is_loopback(&address))
 		text_append(
 			text, size,

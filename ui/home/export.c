@@ -62,8 +62,8 @@ static bool has_dry_runs(const struct roster *roster)
 bool home_export(struct home *home, struct error *err)
 {
 	static const char *const items[] = {
-		"CSV tables",
-		"A BIDS data set",
+		"CSV tables, for a spreadsheet or a statistics program",
+		"A BIDS data set, the standard layout for sharing",
 		"The report, which shows results by method",
 		"Dry runs as CSV tables",
 		"Dry runs as a BIDS data set",

@@ -1,9 +1,11 @@
 #include "ui/home/actions.h"
+#include "ui/names.h"
 #include "ui/widgets.h"
 
 #include <stdarg.h>
 
 #define LABEL_COLUMNS 9
+#define GUTTER 2
 #define MAX_NOTICES 3
 
 static struct next_step step_before_session(const struct home *home)
@@ -85,13 +87,27 @@ struct next_step home_next_step(const struct home *home)
 				   "is done: p shows the session, and n enrols the next person." };
 }
 
+/* A list breaks after a comma, so that a count stays beside what it counts. */
+static void break_at_commas(char *text, int columns)
+{
+	for (char *space; strlen(text) > (size_t)columns; text = space + 1) {
+		for (space = text + columns; space > text && strncmp(space - 1, ", ", 2) != 0;)
+			space--;
+		if (space == text)
+			return;
+		*space = '\n';
+	}
+}
+
 static void draw_fact(struct rect *area, const char *label, const char *text, const char *otherwise)
 {
 	struct rect rest = *area;
+	char *lines = xstrdup(*text ? text : otherwise);
 
 	draw_text(rect_take_left(&rest, LABEL_COLUMNS), STYLE_HEADING, "%s", label);
-	rect_take_top(area, draw_wrapped(rest, *text ? STYLE_PLAIN : STYLE_WARNING,
-					 *text ? text : otherwise));
+	break_at_commas(lines, rest.width);
+	rect_take_top(area, draw_wrapped(rest, *text ? STYLE_PLAIN : STYLE_WARNING, lines));
+	free(lines);
 }
 
 static void draw_due(struct rect *area, const char *label, const struct due_list *list,
@@ -110,13 +126,14 @@ static void draw_facts(const struct home *home, struct rect *area)
 {
 	const struct overview *overview = &home->overview;
 	char balance[sizeof overview->balance_text + NAME_SIZE];
-	char given[sizeof overview->administrations_text + NAME_SIZE];
 
 	draw_fact(area, "Sensor", home->study->sensor, "not chosen: press d");
 	if (*home->study->heart)
 		draw_fact(area, "Heart", home->study->heart, "");
 	draw_fact(area, "VR app", home->study->host, "not chosen: press d");
 	draw_fact(area, "People", overview->flow_text, "");
+	if (!overview_hides_orders(overview) && home->study->protocol->condition_count)
+		draw_fact(area, "Methods", name_methods(home->study->protocol).text, "");
 	TEXT_SET(balance, "%s: %s",
 		 home->study->protocol->arms   ? "people by arm"
 		 : study_is_trial(home->study) ? "people by order"
@@ -128,9 +145,6 @@ static void draw_facts(const struct home *home, struct rect *area)
 		draw_due(area, "Due", &overview->due, STYLE_GOOD);
 		draw_due(area, "Overdue", &overview->overdue, STYLE_WARNING);
 	}
-	TEXT_SET(given, "given so far: %s", overview->administrations_text);
-	if (*overview->administrations_text)
-		draw_fact(area, "Forms", given, "");
 }
 
 static enum style cell_style(const struct overview_row *row, enum column column)
@@ -152,15 +166,28 @@ static enum style cell_style(const struct overview_row *row, enum column column)
 										    : STYLE_PLAIN;
 }
 
+/* Care is the last column and must not be cut off, so others give way to it. */
+static void fit_columns(int widths[COLUMN_COUNT], int room)
+{
+	static const enum column least_needed[] = { COLUMN_DEVIATIONS, COLUMN_STRATUM,
+						    COLUMN_MISSED, COLUMN_ORDER };
+
+	for (int i = 0; i < COLUMN_COUNT; i++)
+		room -= widths[i] ? widths[i] + GUTTER : 0;
+	for (size_t i = 0; i < COUNT_OF(least_needed) && room < 0; i++) {
+		room += widths[least_needed[i]] ? widths[least_needed[i]] + GUTTER : 0;
+		widths[least_needed[i]] = 0;
+	}
+}
+
 /* The titles, when there is no row. */
-static void draw_row(const struct overview *overview, struct rect line,
+static void draw_row(const int widths[COLUMN_COUNT], struct rect line,
 		     const struct overview_row *row, bool selected)
 {
 	draw_fill(line, selected ? STYLE_SELECTED : STYLE_PLAIN, " ");
 	draw_next(&line, selected ? STYLE_SELECTED : STYLE_PLAIN, "%s ", selected ? "▶" : " ");
 	for (int i = 0; i < COLUMN_COUNT; i++) {
-		struct rect cell =
-			rect_take_left(&line, overview->widths[i] ? overview->widths[i] + 2 : 0);
+		struct rect cell = rect_take_left(&line, widths[i] ? widths[i] + GUTTER : 0);
 
 		if (row)
 			draw_text(cell, selected ? STYLE_SELECTED : cell_style(row, i), "%s",
@@ -174,7 +201,7 @@ static void draw_table(const struct home *home, struct rect area)
 {
 	const struct overview *overview = &home->overview;
 	struct rect rows = widget_panel(area, STYLE_FRAME, "Participants");
-	int count = (int)overview->rows.count;
+	int count = (int)overview->rows.count, widths[COLUMN_COUNT];
 
 	if (!count) {
 		draw_wrapped(rect_inset(rows, 2, 1), STYLE_PLAIN,
@@ -185,11 +212,13 @@ static void draw_table(const struct home *home, struct rect area)
 			     "i  import screening answers from a CSV file");
 		return;
 	}
-	draw_row(overview, rect_take_top(&rows, 1), NULL, false);
+	memcpy(widths, overview->widths, sizeof widths);
+	fit_columns(widths, rows.width);
+	draw_row(widths, rect_take_top(&rows, 1), NULL, false);
 	int first = clamp_int(home->selected - rows.height / 2, 0, count - rows.height);
 
 	for (int i = first; i < MIN(count, first + rows.height); i++)
-		draw_row(overview, rect_row(rows, i - first), &overview->rows.items[i],
+		draw_row(widths, rect_row(rows, i - first), &overview->rows.items[i],
 			 i == home->selected);
 	rows.x += rows.width + 1;
 	widget_scroll_bar(rows, first, count);

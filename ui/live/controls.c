@@ -70,7 +70,7 @@ void controls_note_stop(struct controls *controls, int64_t now_ns)
 		     "Stop sent. If this line stays, take the headset off.", now_ns);
 }
 
-/* A refused text stays in its prompt, to be mended. */
+/* A refused text stays in its prompt, to be corrected. */
 void controls_answer(struct controls *controls, const struct error *refusal, int64_t now_ns)
 {
 	if (refusal)
@@ -221,7 +221,7 @@ struct action controls_press(struct controls *controls, struct typing typing, in
 		     now_ns);
 		return no_action;
 	}
-	if (controls->asking && key != 'p' && key != ' ')
+	if (controls->asking && key != 'p' && key != ' ' && key != '?' && key != PRESS_F1)
 		return press_in_question(controls, key);
 	controls->asking = NULL;
 	if (dashboard_press(controls->dashboard, key))

@@ -1,6 +1,7 @@
 #include "ui/live/cue_forms.h"
 
 #include "src/forms/wording.h"
+#include "ui/names.h"
 
 /* A form that does not load is reported when it is given. */
 static bool lacks_wording(const char *study_folder, const char *name)
@@ -31,7 +32,8 @@ void cue_forms_list(const char *study_folder, const struct protocol *protocol, c
 
 			if (text_find(name, seen.items, seen.count) < 0 &&
 			    lacks_wording(study_folder, name))
-				text_append(names, size, "%s%s", *names ? ", " : "", name);
+				text_append(names, size, "%s%s", *names ? ", " : "",
+					    name_form_in(study_folder, name).text);
 			ARRAY_PUSH(seen, name);
 		}
 	}

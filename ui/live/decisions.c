@@ -101,7 +101,7 @@ static void draw_step(struct rect line, const struct view *view, const struct st
 		draw_choice(line, view, step);
 	else
 		draw_text(line, STYLE_DIM,
-			  step->result == STEP_OPEN	? "on show"
+			  step->result == STEP_OPEN	? "showing now"
 			  : step->result == STEP_BROKEN ? "cut short"
 							: "the last of its block");
 }

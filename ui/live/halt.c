@@ -68,7 +68,7 @@ struct explanation halt_explain(const struct dashboard *dashboard)
 	else if (status->barring)
 		TEXT_APPEND(
 			why.text,
-			"\nThe %s of the stop, and all worse ones, are ruled out. i allows them again.",
+			"\nThe %s at the stop, and all worse ones, are ruled out. i allows them again.",
 			stimulus);
 	return why;
 }

@@ -13,20 +13,14 @@ void hand_over_draw(struct rect area, const struct dashboard *dashboard)
 {
 	const struct view *view = dashboard->view;
 	int phase = view->status.forms_phase;
-	const struct form_list *due = phase < 0 ? &view->protocol->forms_after
-						: &view->protocol->phases[phase].forms_after;
 	struct rect inside = rect_inset(
 		widget_panel(rect_centered(area, 70, 15), STYLE_FRAME, "Questionnaires"), 1, 1);
-	char names[MAX_FORMS * NAME_SIZE] = "";
 
-	for (int i = 0; i < due->count; i++)
-		TEXT_APPEND(names, "%s%s", i ? ", " : "", due->names[i]);
 	draw_paragraph(&inside, STYLE_STRONG, "%s\n\n", outcome_sentences[view->status.outcome]);
 	draw_paragraph(&inside, STYLE_PLAIN,
 		       "1. Take the headset off%s.\n"
 		       "2. Ask how the participant is.\n"
-		       "3. Press Enter, and choose how the forms are answered.\n\n"
-		       "Forms: %s\n\n",
-		       phase < 0 ? "" : ", and leave the electrodes on", names);
+		       "3. Press Enter, and choose how the forms are answered.\n\n",
+		       phase < 0 ? "" : ", and leave the electrodes on");
 	preflight_draw_cue_forms(&inside, dashboard);
 }

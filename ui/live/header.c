@@ -1,4 +1,5 @@
 #include "ui/live/panels.h"
+#include "ui/names.h"
 
 static const struct {
 	const char *name;
@@ -81,7 +82,7 @@ static void draw_phase(struct rect line, const struct view *view)
 	if (status->take > 1 && !status->rebaselining)
 		draw_next(&line, STYLE_PLAIN, ", repeat %d", status->take - 1);
 	if (view_phase(view)->kind == PHASE_BLOCK && *status->condition)
-		draw_next(&line, STYLE_PLAIN, " · %s", widget_method_name(status->condition));
+		draw_next(&line, STYLE_PLAIN, " · %s", name_method(status->condition));
 	if (status->target == NO_TARGET || status->rebaselining)
 		return;
 	if (view_block_steers_by_ratings(view))
@@ -120,7 +121,7 @@ static void draw_label(struct rect line, const struct view *view, int index, enu
 		const char *condition =
 			order_condition(view->protocol, &view->identity.order, phase->block);
 
-		TEXT_SET(label, "%s", widget_method_name(condition));
+		TEXT_SET(label, "%s", name_method(condition));
 		for (int i = 0; i < phase->target_count; i++) {
 			int level = phase->targets[i].level;
 

@@ -1,6 +1,7 @@
 /* The parts that ui/live/dashboard.c lays out. */
 #pragma once
 
+#include "src/session/event_words.h"
 #include "ui/live/dashboard.h"
 #include "ui/widgets.h"
 
@@ -61,11 +62,8 @@ void log_draw(struct rect area, const struct view *view, int scrolled);
 void log_draw_latest(struct rect line, const struct view *view);
 
 /* preflight.c */
-struct check_list {
-	char text[DETAIL_SIZE];
-};
 /* The names of the open checks that an override would waive, or "". */
-struct check_list preflight_waivable_checks(const struct view *view);
+struct event_words preflight_waivable_checks(const struct view *view);
 void preflight_draw(struct rect area, const struct dashboard *dashboard);
 void preflight_draw_cue_forms(struct rect *area, const struct dashboard *dashboard);
 

@@ -6,21 +6,22 @@
 #define MIN_CHART_ROWS 5
 
 static const struct {
-	const char *name, *open, *under_way, *passed;
+	const char *open, *under_way, *passed;
 } checks[CHECK_COUNT] = {
-	[CHECK_ELIGIBLE] = { "Eligibility", "Not screened as eligible. Screen first, or override.",
-			     "", "screened and eligible" },
-	[CHECK_CONSENT] = { "Consent", "Press c once consent is given.", "", "given" },
-	[CHECK_FORMS] = { "Opening forms", "Press f to give them.", "", "none due" },
-	[CHECK_SIGNAL] = { "Signal", "Waiting for the sensor.", "", "live" },
-	[CHECK_BREATH] = { "Deep breath", "Press b, then ask for one deep breath.",
+	[CHECK_ELIGIBLE] = { "Not screened as eligible. Screen first, or override.", "",
+			     "screened and eligible" },
+	[CHECK_CONSENT] = { "Press c once consent is given.", "", "given" },
+	[CHECK_FORMS] = { "Press f to give them.", "", "none due" },
+	[CHECK_SIGNAL] = { "Waiting for the sensor.", "", "live" },
+	[CHECK_BREATH] = { "Press b, then ask for one deep breath.",
 			   "Ask for a deep breath now; watching for a rise.",
 			   "a response was seen" },
-	[CHECK_HOST] = { "VR app", "Waiting for it to confirm the relax scene.", "", "connected" },
-	[CHECK_SLIDER] = { "SUDs slider", "Ask the participant to move the slider.", "", "moved" },
-	[CHECK_STOP] = { "Stop", "Press Ctrl-C, or let the participant try their stop.",
+	[CHECK_HOST] = { "Waiting for it to confirm the relax scene.", "", "connected" },
+	[CHECK_SLIDER] = { "Ask the participant to move the slider that rates distress.", "",
+			   "moved" },
+	[CHECK_STOP] = { "Press Ctrl-C, or let the participant try their stop.",
 			 "Waiting for the VR app to confirm.", "confirmed by the VR app" },
-	[CHECK_DISK] = { "Disk", "Too little room. Free some space.", "", "room to record" },
+	[CHECK_DISK] = { "Too little room. Free some space.", "", "room to record" },
 };
 
 static const struct {
@@ -85,7 +86,7 @@ static int draw_check(struct rect area, const struct view *view, enum check chec
 	else if (state == CHECK_PASSED)
 		describe_passed(view, check, text, sizeof text);
 	draw_text(rect_take_left(&area, CHECK_COLUMNS), check_looks[state].style, "%s %s",
-		  check_looks[state].symbol, checks[check].name);
+		  check_looks[state].symbol, check_titles[check]);
 	if (state == CHECK_OPEN)
 		return draw_wrapped(area, check_looks[state].text_style, text);
 	draw_text(area, check_looks[state].text_style, "%s", text);
@@ -117,14 +118,14 @@ static bool is_open(const struct view *view, enum check check)
 	return state == CHECK_OPEN || (state == CHECK_UNDER_WAY && !view->identity.dry_run);
 }
 
-struct check_list preflight_waivable_checks(const struct view *view)
+struct event_words preflight_waivable_checks(const struct view *view)
 {
-	struct check_list list = { "" };
+	unsigned waivable = 0;
 
 	for (int check = 0; check < CHECK_COUNT; check++)
 		if (is_open(view, check) && check_is_waivable(check))
-			TEXT_APPEND(list.text, "%s%s", *list.text ? ", " : "", checks[check].name);
-	return list;
+			waivable |= 1u << check;
+	return check_words(waivable);
 }
 
 static void draw_checks(struct rect *area, const struct view *view)
@@ -152,7 +153,7 @@ void preflight_draw_cue_forms(struct rect *area, const struct dashboard *dashboa
 	if (*dashboard->cue_forms)
 		draw_paragraph(
 			area, STYLE_TARGET,
-			"No published wording for %s: have the paper forms at hand, or install it (o on the home screen, or w in the forms).",
+			"No published wording for %s. Use paper, or install it (o on the home screen, w in the forms).",
 			dashboard->cue_forms);
 }
 
