@@ -17,11 +17,14 @@ static bool parse(struct settings *file, struct error *err)
 	for (char *at = text; (at = strchr(at, '\r')); at++)
 		if (at[1] != '\n')
 			*at = '\n';
-	bool ok = syntax_check_traps(file->path, text, err) &&
-		  (config_read_string(&file->config, text) ||
-		   syntax_explain(file->path, text, config_error_line(&file->config),
-				  config_error_text(&file->config), err));
+	bool ok = syntax_check_traps(file->path, text, err);
 
+	if (ok) {
+		syntax_make_portable(text);
+		ok = config_read_string(&file->config, text) ||
+		     syntax_explain(file->path, text, config_error_line(&file->config),
+				    config_error_text(&file->config), err);
+	}
 	free(text);
 	return ok;
 }

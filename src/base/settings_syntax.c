@@ -129,8 +129,6 @@ static void check_closing(struct walk *walk)
 	else if (strchr("{}()[]", *open)[1] != *walk->at)
 		slip(walk, walk->at, "this %c does not match the %c on line %d", *walk->at, *open,
 		     line_at(walk->text, open));
-	else if (*open != '{' && *walk->previous == ',')
-		slip(walk, walk->previous, "remove the comma after the last entry of the list");
 }
 
 static void check_in_list(struct walk *walk)
@@ -179,20 +177,53 @@ static const char *skip_number_or_word(const char *at)
 	return at;
 }
 
+/* The end of the comment, text, number, word or single character at `at`. */
+static const char *skip_token(const char *at)
+{
+	const char *end = skip_quoted(at);
+
+	if (end > at)
+		return end;
+	return isalnum((unsigned char)*at) || strchr("+-.", *at) ? skip_number_or_word(at) : at + 1;
+}
+
+static bool is_blank(const char *token)
+{
+	return isspace((unsigned char)*token) || (*token != '"' && skip_quoted(token) > token);
+}
+
+static void blank_leading_zeros(char *token)
+{
+	int sign = *token == '+' || *token == '-';
+
+	for (; token[sign] == '0' && isdigit((unsigned char)token[sign + 1]); token++) {
+		token[sign] = *token;
+		*token = ' ';
+	}
+}
+
+void syntax_make_portable(char *text)
+{
+	char *comma = NULL;
+
+	for (char *at = text, *next; *at; at = next) {
+		next = at + (skip_token(at) - at);
+		if (is_blank(at))
+			continue;
+		if (comma && strchr(",)]", *at))
+			*comma = ' ';
+		comma = *at == ',' ? at : NULL;
+		blank_leading_zeros(at);
+	}
+}
+
 /* The text has passed syntax_check_traps, so its quotes are closed and its depth is bounded. */
 static struct walk find_slip(const char *text)
 {
 	struct walk walk = { text, text, ";", { "{" } };
 
-	for (const char *next; *walk.at; walk.at = next) {
-		next = skip_quoted(walk.at);
-		bool comment = next > walk.at && *walk.at != '"';
-
-		if (next == walk.at)
-			next = isalnum((unsigned char)*next) || strchr("+-.", *next)
-				       ? skip_number_or_word(next)
-				       : next + 1;
-		if (!comment && !isspace((unsigned char)*walk.at))
+	for (; *walk.at; walk.at = skip_token(walk.at)) {
+		if (!is_blank(walk.at))
 			check_token(&walk);
 		if (walk.slip_at)
 			return walk;
@@ -209,7 +240,10 @@ bool syntax_check_commas(const char *path, const char *text, struct error *err)
 		return false;
 	struct walk walk = find_slip(text);
 
-	return !walk.slip_at || *walk.slip_at != '"' || *walk.at != '"' ||
+	/* The slip lies between two texts, or is a comma with no entry before it. */
+	bool about_commas = walk.slip_at && *walk.slip_at == *walk.at && strchr("\",", *walk.at);
+
+	return !about_commas ||
 	       reject(err, "%s:%d: %s", path, line_at(text, walk.slip_at), walk.slip);
 }
 

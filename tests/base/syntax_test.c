@@ -9,8 +9,7 @@ START_TEST(each_slip_is_named)
 		{ "phases = (\n{ a = 1; }\n{ a = 2; } );", ":2: syntax error: a comma is missing" },
 		{ "a = (1e-3, -2,\n+3 4);", ":2: syntax error: a comma is missing" },
 		{ "conditions = [\"rl\" # one\n \"rules\"];", ":1: a comma is missing" },
-		{ "phases = (\n{ a = 1; },\n# last\n);",
-		  ":2: syntax error: remove the comma after the last" },
+		{ "a = [1,];\nconditions = [\"rl\" \"rules\"];", ":2: a comma is missing" },
 		{ "a = [1,, 2];", "a comma too many" },
 		{ "phases = [\n{ a = true; } ];",
 		  ":1: syntax error: [ ] holds only numbers or texts; write ( )" },
@@ -41,4 +40,31 @@ START_TEST(a_long_text_may_be_split_and_a_stored_file_still_opens)
 	settings_free(file);
 }
 
-TEST_SUITE("syntax", each_slip_is_named, a_long_text_may_be_split_and_a_stored_file_still_opens)
+START_TEST(leading_zeros_and_a_last_comma_mean_the_same_with_every_libconfig)
+{
+	static const int wanted[] = { 60, -10, 8, 0, 9 };
+	struct error err;
+
+	write_file("p.cfg", "a = [060, -0010, +08, 00, 09, # last\n];\n"
+			    "b = ( { c-01 = \"007,]\"; d = 00.05e-01; }, );");
+	struct settings *file = settings_load("p.cfg", &err);
+
+	assert_ok(file);
+	const config_setting_t *numbers = config_lookup(&file->config, "a");
+
+	ck_assert_int_eq(settings_length(numbers), COUNT_OF(wanted));
+	for (size_t i = 0; i < COUNT_OF(wanted); i++)
+		ck_assert_int_eq(config_setting_get_int_elem(numbers, (int)i), wanted[i]);
+	ck_assert_str_eq(config_setting_get_string(config_lookup(&file->config, "b.[0].c-01")),
+			 "007,]");
+	ck_assert_double_eq(config_setting_get_float(config_lookup(&file->config, "b.[0].d")),
+			    0.005);
+	settings_free(file);
+	assert_ok((file = settings_parse("stored", "a = [1,, 2];", &err)));
+	ck_assert_int_eq(settings_length(config_lookup(&file->config, "a")), 2);
+	settings_free(file);
+}
+
+TEST_SUITE("syntax", each_slip_is_named,
+	   leading_zeros_and_a_last_comma_mean_the_same_with_every_libconfig,
+	   a_long_text_may_be_split_and_a_stored_file_still_opens)

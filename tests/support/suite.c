@@ -92,6 +92,7 @@ int suite_run(const char *name, const TTest *const *tests)
 	gsl_set_error_handler_off();
 	setenv("SPIDERLAB_DATA", build_path("data"), true);
 	setenv("PATH", format("%s:%s", BUILD_FOLDER, getenv("PATH")), true);
+	setenv("LC_ALL", "C.UTF-8", true);
 	unsetenv("TMUX");
 
 	/* A case for each test, so that CK_RUN_CASE can pick one. */
