@@ -2,6 +2,7 @@
 
 #include "src/base/files.h"
 #include "src/base/memory.h"
+#include "src/results/export/sink.h"
 #include "src/study/exports.h"
 
 #include <errno.h>
@@ -13,9 +14,11 @@
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <zlib.h>
 
-static const int ending_signals[] = { SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXFSZ };
+/* Files that are synced together share one commit of the file system's journal. */
+#define FILES_PER_SYNC 64
+
+static const int ending_signals[] = { SIGINT, SIGTERM, SIGHUP, SIGQUIT };
 
 struct draft {
 	struct study *study;
@@ -24,48 +27,40 @@ struct draft {
 	bool force;
 	sigset_t held, mask_before;
 	FILE *manifest;
+	ARRAY(struct written) unsynced;
 	struct error failure;
 };
 
-struct sink {
-	struct draft *draft;
-	char *name;
-	int descriptor;
-	gzFile stream;
-	uLong crc;
-};
-
 /* Keeps the first failure, as later ones only follow from it. */
-static void note_failure(const struct sink *sink)
+static void note_failure(void *context, const char *name, int cause)
 {
-	if (!sink->draft->failure.status)
-		fail(&sink->draft->failure, "cannot write %s/%s: %s; nothing was exported",
-		     sink->draft->out, sink->name, strerror(errno));
+	struct draft *draft = context;
+
+	if (!draft->failure.status)
+		fail(&draft->failure, "cannot write %s/%s: %s; nothing was exported", draft->out,
+		     name, strerror(cause));
 }
 
-static ssize_t sink_write(void *cookie, const char *bytes, size_t size)
+static void sync_files(struct draft *draft)
 {
-	struct sink *sink = cookie;
-
-	if (!sink->draft->failure.status && gzfwrite(bytes, 1, size, sink->stream) != size)
-		note_failure(sink);
-	sink->crc = crc32_z(sink->crc, (const Bytef *)bytes, size);
-	return (ssize_t)size;
+	ARRAY_EACH(file, draft->unsynced) {
+		if (!draft->failure.status && fsync(file->descriptor))
+			note_failure(draft, file->name, errno);
+		close(file->descriptor);
+		free(file->name);
+	}
+	draft->unsynced.count = 0;
 }
 
-static int sink_close(void *cookie)
+static void take_file(void *context, struct written file)
 {
-	struct sink *sink = cookie;
+	struct draft *draft = context;
 
-	if (sink->stream && (gzflush(sink->stream, Z_FINISH) != Z_OK || fsync(sink->descriptor)))
-		note_failure(sink);
-	if (sink->stream && gzclose(sink->stream) != Z_OK)
-		note_failure(sink);
-	if (sink->draft->manifest)
-		fprintf(sink->draft->manifest, "%s\t%08lx\n", sink->name, sink->crc);
-	free(sink->name);
-	free(sink);
-	return 0;
+	if (draft->manifest)
+		fprintf(draft->manifest, "%s\t%08lx\n", file.name, file.crc);
+	ARRAY_PUSH(draft->unsynced, file);
+	if (draft->unsynced.count == FILES_PER_SYNC)
+		sync_files(draft);
 }
 
 /* An export inside a shared study is shared, as is its draft, which another may have to erase. */
@@ -80,23 +75,15 @@ static void share_if_inside(const struct draft *draft, const char *path)
 
 FILE *draft_create(struct draft *draft, const char *name)
 {
-	struct sink *sink = xcalloc(1, sizeof *sink);
 	char *path = xasprintf("%s/%s", draft->fresh, name);
-	const char *extension = strrchr(name, '.');
 	struct error ignored; /* the open fails too, and says why */
 
-	*sink = (struct sink){ .draft = draft, .name = xstrdup(name) };
 	folder_make_parents(path, &ignored);
-	sink->descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-	/* zlib's mode T writes the bytes as they are. */
-	sink->stream =
-		gzdopen(sink->descriptor, extension && strcmp(extension, ".gz") == 0 ? "w1" : "wT");
-	if (!sink->stream)
-		note_failure(sink);
+	FILE *file = sink_open(path, name, (struct sink_owner){ draft, note_failure, take_file });
+
 	share_if_inside(draft, path);
 	free(path);
-	return fopencookie(sink, "w",
-			   (cookie_io_functions_t){ .write = sink_write, .close = sink_close });
+	return file;
 }
 
 void draft_write_text(struct draft *draft, const char *name, const char *text)
@@ -190,6 +177,7 @@ static bool is_current_folder(const char *path)
 
 static void hold_signals(struct draft *draft)
 {
+	signal(SIGXFSZ, SIG_IGN); /* the write fails, and says why */
 	sigemptyset(&draft->held);
 	for (size_t i = 0; i < COUNT_OF(ending_signals); i++) {
 		struct sigaction action;
@@ -285,12 +273,14 @@ bool draft_close(struct draft *draft, bool ok, struct error *err)
 	draft->manifest = NULL; /* it does not list itself */
 	if (manifest)
 		fclose(manifest);
+	sync_files(draft);
 	ok = ok && draft_ok(draft, err) && may_replace(draft, err) && put_in_place(draft, err);
 	if (draft->lock >= 0) {
 		folder_remove(draft->work, &ignored);
 		close(draft->lock);
 	}
 	pthread_sigmask(SIG_SETMASK, &draft->mask_before, NULL);
+	free(draft->unsynced.items);
 	free(draft->out);
 	free(draft->work);
 	free(draft->fresh);
