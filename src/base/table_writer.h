@@ -1,6 +1,6 @@
 /*
- * CSV and TSV, a cell at a time. Nothing is held back, and write errors stay on the FILE: check
- * ferror and fclose at the end. One thread at a time may use the FILE.
+ * CSV and TSV, a cell at a time. A row is held back until it ends, and write errors stay on the
+ *FILE: check ferror and fclose at the end. One thread at a time may use the FILE.
  *
  *	struct table_writer csv = table_writer_csv(file);
  */
@@ -15,6 +15,8 @@ struct table_writer {
 	char separator;
 	const char *missing;
 	bool row_begun;
+	size_t held_size;
+	char held[256]; /* of this row */
 };
 
 /* Commas; missing is empty. */
@@ -33,4 +35,6 @@ void table_write_number(struct table_writer *writer, double number, int decimals
 /* With as many digits as it takes to read the same double back. */
 void table_write_exact(struct table_writer *writer, double number);
 void table_write_integer(struct table_writer *writer, int64_t integer);
+/* Cells that a writer of the same kind has written before, without the end of their row. */
+void table_write_cells(struct table_writer *writer, const char *cells, size_t size);
 void table_end_row(struct table_writer *writer);
