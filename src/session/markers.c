@@ -8,6 +8,13 @@
 
 #define ANY (-1)
 
+/* Recordings hold these only as words. */
+#define BOX_WARNING "trigger box: "
+#define BOX_IS_BACK BOX_WARNING "it works again"
+#define BOX_FELL_BEHIND BOX_WARNING "codes came faster"
+#define WARNING_DELAY_NS SECOND_NS	    /* a fault is told after the codes that it cost */
+#define WARNING_INTERVAL_NS (5 * SECOND_NS) /* falling behind is told no more often */
+
 /* Labs keep these codes in their analysis scripts, so none may change. The first that fits wins. */
 static const struct row {
 	uint8_t code;
@@ -78,6 +85,29 @@ struct marker marker_read(struct marker_reader *reader, const struct event *even
 		return awaited->marker;
 	}
 	return look_up(event);
+}
+
+static bool says(const struct event *event, const char *words)
+{
+	return event->kind == EVENT_WARNING && strncmp(event->text, words, strlen(words)) == 0;
+}
+
+bool trigger_in_doubt(struct trigger_watch *watch, const struct history *history, int64_t time_ns)
+{
+	for (; watch->next < history->events.count; watch->next++) {
+		const struct event *event = &history->events.items[watch->next];
+
+		if (event->time_ns > time_ns + WARNING_DELAY_NS)
+			break;
+		if (!says(event, BOX_WARNING))
+			continue;
+		watch->warned = true;
+		watch->until_ns = says(event, BOX_IS_BACK) ? event->time_ns
+				  : says(event, BOX_FELL_BEHIND)
+					  ? event->time_ns + WARNING_INTERVAL_NS
+					  : NEVER_NS;
+	}
+	return watch->warned && time_ns <= watch->until_ns;
 }
 
 const char *marker_legend(void)

@@ -24,11 +24,11 @@ static struct lab open_lab(void)
 	return lab;
 }
 
-/* They are in the last column but one. */
-static const char *exported_codes(const char *separator, const char *path)
+/* Those with this `trigger_in_doubt`, which is the last column and two after them. */
+static const char *exported_codes(const char *separator, const char *path, int in_doubt)
 {
-	return run_ok(format("awk -F '%s' '$(NF - 1) ~ /^[0-9]+$/ { print $(NF - 1) }' %s | sort",
-			     separator, path));
+	return run_ok(format("awk -F '%s' '$NF == \"%d\" { print $(NF - 2) }' %s | sort", separator,
+			     in_doubt, path));
 }
 
 START_TEST(the_box_gets_each_event_and_the_export_has_the_same_codes)
@@ -54,8 +54,8 @@ START_TEST(the_box_gets_each_event_and_the_export_has_the_same_codes)
 
 	run_ok("spiderlab export --dry-runs --study study --out csv");
 	run_ok("spiderlab export --dry-runs --study study --out bids --format bids");
-	ck_assert_str_eq(exported_codes(",", "csv/events.csv"), sent);
-	ck_assert_str_eq(exported_codes("\t", "bids/sub-*/beh/*_events.tsv"), sent);
+	ck_assert_str_eq(exported_codes(",", "csv/events.csv", 0), sent);
+	ck_assert_str_eq(exported_codes("\t", "bids/sub-*/beh/*_events.tsv", 0), sent);
 }
 
 START_TEST(a_lost_box_is_shown_and_logged_and_holds_nothing_up)
@@ -83,6 +83,29 @@ START_TEST(a_lost_box_is_shown_and_logged_and_holds_nothing_up)
 	lab_insist("stop");
 	wait_until(!fake_host_exposing(lab.host));
 	lab_close(&lab);
+	run_ok("spiderlab export --dry-runs --study study --out csv");
+	run_ok("spiderlab export --dry-runs --study study --out bids --format bids");
+	assert_contains(format("\n%s", exported_codes(",", "csv/events.csv", 1)), "\n10\n");
+	assert_contains(format("\n%s", exported_codes("\t", "bids/sub-*/beh/*_events.tsv", 1)),
+			"\n10\n");
+}
+
+START_TEST(codes_are_in_doubt_from_just_before_a_fault_until_it_is_over)
+{
+	struct event events[] = {
+		{ 3 * SECOND_NS, EVENT_WARNING, .text = "trigger box: box was unplugged" },
+		{ 6 * SECOND_NS, EVENT_WARNING, .text = "trigger box: it works again" },
+		{ 8 * SECOND_NS, EVENT_NOTE, .text = "trigger box: a note is no warning" },
+		{ 9 * SECOND_NS, EVENT_WARNING, .text = "Lab Streaming Layer: lost" },
+		{ 12 * SECOND_NS, EVENT_WARNING, .text = "trigger box: codes came faster than" },
+	};
+	struct history history = { .events = { events, COUNT_OF(events) } };
+	struct trigger_watch watch = { 0 };
+	char doubts[21] = "";
+
+	for (int second = 0; second < 20; second++)
+		doubts[second] = trigger_in_doubt(&watch, &history, second * SECOND_NS) ? '?' : '.';
+	ck_assert_str_eq(doubts, "..?????....???????..");
 }
 
 START_TEST(a_real_session_is_refused_without_its_box)
@@ -164,5 +187,6 @@ TEST_SUITE("a session with a trigger box",
 	   the_box_gets_each_event_and_the_export_has_the_same_codes,
 	   a_lost_box_is_shown_and_logged_and_holds_nothing_up,
 	   a_real_session_is_refused_without_its_box, a_box_on_a_sensors_port_is_refused_as_that,
+	   codes_are_in_doubt_from_just_before_a_fault_until_it_is_over,
 	   a_virtual_clock_sends_nothing, a_picture_is_marked_once_when_the_host_confirms_it,
 	   no_marker_holds_typed_words_or_a_condition)

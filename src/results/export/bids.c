@@ -59,6 +59,7 @@ struct event_row {
 	const char *type, *detail;
 	const struct step *step;
 	struct marker marker;
+	bool in_doubt;
 };
 
 static void write_event_row(struct output *out, const struct job *job,
@@ -74,6 +75,7 @@ static void write_event_row(struct output *out, const struct job *job,
 	put_dry_run(out, job);
 	put_step_estimates(out, protocol, row.step);
 	put_marker(out, row.marker);
+	put_trigger_doubt(out, row.marker, row.in_doubt);
 	output_end_row(out);
 }
 
@@ -90,7 +92,7 @@ static int64_t event_end_ns(const struct history *history, size_t index)
 }
 
 static void write_event(struct output *out, const struct job *job, const struct history *history,
-			size_t index, struct marker_reader *markers)
+			size_t index, struct marker_reader *markers, struct trigger_watch *box)
 {
 	const struct event *event = &history->events.items[index];
 	struct event_words detail = shareable_words(event);
@@ -100,7 +102,8 @@ static void write_event(struct output *out, const struct job *job, const struct 
 		return;
 	write_event_row(out, job, NULL,
 			(struct event_row){ event->time_ns, event_end_ns(history, index),
-					    event_names[event->kind], detail.text, NULL, marker });
+					    event_names[event->kind], detail.text, NULL, marker,
+					    trigger_in_doubt(box, history, event->time_ns) });
 }
 
 static void write_events(struct bids *bids, const char *path,
@@ -110,19 +113,20 @@ static void write_events(struct bids *bids, const char *path,
 	const struct protocol *protocol = session->recording->protocol;
 	const struct history *history = &session->history;
 	struct marker_reader markers = { 0 };
+	struct trigger_watch box = { 0 };
 	size_t event = 0;
 
 	write_event_row(&out, bids->job, protocol, (struct event_row){ 0 });
 	ARRAY_EACH(step, history->steps) {
 		while (event < history->events.count &&
 		       history->events.items[event].time_ns <= step->time_ns)
-			write_event(&out, bids->job, history, event++, &markers);
+			write_event(&out, bids->job, history, event++, &markers, &box);
 		write_event_row(&out, bids->job, protocol,
 				(struct event_row){ step->time_ns, step->end_ns, protocol->stimulus,
 						    NULL, step });
 	}
 	while (event < history->events.count)
-		write_event(&out, bids->job, history, event++, &markers);
+		write_event(&out, bids->job, history, event++, &markers, &box);
 	output_close(&out);
 }
 

@@ -168,6 +168,13 @@ void put_marker(struct output *out, struct marker marker)
 		 "The text that Lab Streaming Layer gets for this event");
 }
 
+void put_trigger_doubt(struct output *out, struct marker marker, bool in_doubt)
+{
+	put_count(
+		out, "trigger_in_doubt", marker.code ? in_doubt : -1,
+		"1 if the trigger box was lost or behind at about this time, so the code may not have been sent; 0 does not say that a box was in use");
+}
+
 void put_enrolment(struct output *out, const struct participant *person,
 		   const struct attendance *attendance)
 {

@@ -16,21 +16,26 @@ static const char *const file_names[FILE_COUNT] = {
 	"heart_samples.csv", "beats.csv",   "heart.csv",    "visits.csv",
 };
 
+static void put_attempt(const struct csv *csv, struct output *out)
+{
+	put_text(out, "participant", csv->participant, "The participant's id");
+	put_count(out, "attempt", csv->attempt,
+		  job_has_visits(csv->job)
+			  ? "Their try at this visit, from 1; empty for a screening"
+			  : "Their session, from 1; empty for a screening");
+}
+
 struct output *csv_begin_row(struct csv *csv, enum file file)
 {
 	struct output *out = &csv->files[file];
 
 	if (!out->columns)
 		*out = output_open(csv->job->draft, file_names[file], json_object());
-	put_text(out, "participant", csv->participant, "The participant's id");
-	put_count(out, "attempt", csv->attempt,
-		  job_has_visits(csv->job)
-			  ? "Their try at this visit, from 1; empty for a screening"
-			  : "Their session, from 1; empty for a screening");
+	put_attempt(csv, out);
 	return out;
 }
 
-void csv_end_row(const struct csv *csv, struct output *out)
+static void put_visit_and_arm(const struct csv *csv, struct output *out)
 {
 	if (job_has_visits(csv->job) && out != &csv->files[FILE_PARTICIPANTS]) {
 		put_count(out, "visit", csv->visit, "From 1; empty for a screening");
@@ -39,6 +44,11 @@ void csv_end_row(const struct csv *csv, struct output *out)
 	}
 	if (csv->job->dataset->study->protocol->arms)
 		put_text(out, "arm", csv->arm, ARM_HELP);
+}
+
+void csv_end_row(const struct csv *csv, struct output *out)
+{
+	put_visit_and_arm(csv, out);
 	output_end_row(out);
 }
 
@@ -56,26 +66,57 @@ void csv_turn_to(struct csv *csv, const char *participant, int visit, int attemp
 	csv->arm = participant ? job_attendance(csv->job, participant).arm : NULL;
 }
 
-static void write_sample(void *context, const struct sample *sample)
+static void put_sample(struct output *out, const struct sample *sample)
 {
-	struct output *out = csv_begin_row(context, FILE_SAMPLES);
-
 	put_time(out, "time_s", sample->time_ns, TIME_HELP ", and is negative in preflight");
 	put_raw(out, "raw", sample->raw, "In the device's units; sessions.csv has the formula");
 	put_number(out, "eda_us", sample->value, "uS", "Skin conductance");
 	put_count(out, "flags", sample->flags, SAMPLE_FLAGS_HELP);
-	end_row(context, out);
 }
 
-static void write_heart_sample(void *context, const struct sample *sample)
+static void put_heart_sample(struct output *out, const struct sample *sample)
 {
-	struct output *out = csv_begin_row(context, FILE_HEART_SAMPLES);
-
 	put_time(out, "time_s", sample->time_ns, TIME_HELP ", and is negative in preflight");
 	put_raw(out, "raw", sample->raw, "In the device's units; sessions.csv has the formula");
 	put_raw(out, "value", sample->value, "sessions.csv has its heart_signal and heart_unit");
 	put_count(out, "flags", sample->flags, SAMPLE_FLAGS_HELP);
-	end_row(context, out);
+}
+
+/* Samples come by the million, so the cells before and after their own are made only once. */
+struct sample_rows {
+	struct output *out;
+	void (*put)(struct output *out, const struct sample *sample);
+	char *shared; /* those cells, as two lines */
+	size_t before_size, size;
+};
+
+static void write_sample(void *context, const struct sample *sample)
+{
+	const struct sample_rows *rows = context;
+	struct table_writer *cells = &rows->out->cells;
+
+	table_write_cells(cells, rows->shared, rows->before_size - 1);
+	rows->put(rows->out, sample);
+	table_write_cells(cells, rows->shared + rows->before_size,
+			  rows->size - rows->before_size - 1);
+	table_end_row(cells);
+}
+
+static bool write_samples(const struct csv *csv, struct sample_rows rows,
+			  const struct stream *stream, struct error *err)
+{
+	struct output shared = { table_writer_csv(open_memstream(&rows.shared, &rows.size)) };
+
+	put_attempt(csv, &shared);
+	output_end_row(&shared);
+	rows.before_size = (size_t)ftell(shared.cells.file);
+	end_row(csv, &shared);
+	output_close(&shared);
+
+	bool ok = recording_read_stream(csv->session->recording, stream, write_sample, &rows, err);
+
+	free(rows.shared);
+	return ok;
 }
 
 static void write_beat(struct csv *csv, const beat_array *beats, size_t index)
@@ -90,15 +131,16 @@ static void write_beat(struct csv *csv, const beat_array *beats, size_t index)
 
 static bool write_heart(struct csv *csv, struct recording *recording, struct error *err)
 {
+	struct sample_rows samples = { &csv->files[FILE_HEART_SAMPLES], put_heart_sample };
 	beat_array beats = { 0 };
 
 	if (!csv->files[FILE_BEATS].columns) {
-		write_heart_sample(csv, &(struct sample){ 0 });
+		put_heart_sample(csv_begin_row(csv, FILE_HEART_SAMPLES), &(struct sample){ 0 });
+		end_row(csv, samples.out);
 		write_beat(csv, &(beat_array){ &(struct beat){ 0 }, 1 }, 0);
 	}
 	bool ok = recording_read_beats(recording, &beats, err) &&
-		  recording_read_stream(recording, &recording->identity.heart, write_heart_sample,
-					csv, err);
+		  write_samples(csv, samples, &recording->identity.heart, err);
 
 	for (size_t i = 0; i < beats.count; i++)
 		write_beat(csv, &beats, i);
@@ -149,7 +191,8 @@ static void write_step(struct csv *csv, const struct step *step)
 	csv_end_row(csv, out);
 }
 
-static void write_event(struct csv *csv, const struct event *event, struct marker marker)
+static void write_event(struct csv *csv, const struct event *event, struct marker marker,
+			bool in_doubt)
 {
 	struct output *out = csv_begin_row(csv, FILE_EVENTS);
 
@@ -159,7 +202,9 @@ static void write_event(struct csv *csv, const struct event *event, struct marke
 		 "Free text; a ' is put before a would-be formula");
 	put_dry_run(out, csv->job);
 	put_marker(out, marker);
-	csv_end_row(csv, out);
+	put_visit_and_arm(csv, out);
+	put_trigger_doubt(out, marker, in_doubt);
+	output_end_row(out);
 }
 
 static struct output *begin_form_row(struct csv *csv, enum file file, const struct row_key *key)
@@ -275,10 +320,11 @@ static void write_headers(struct csv *csv)
 	const struct row_key key = { .source = &instrument };
 
 	csv->session = &session;
-	write_sample(csv, &(struct sample){ 0 });
+	put_sample(csv_begin_row(csv, FILE_SAMPLES), &(struct sample){ 0 });
+	end_row(csv, &csv->files[FILE_SAMPLES]);
 	write_second(csv, &(struct second){ 0 });
 	write_step(csv, &(struct step){ 0 });
-	write_event(csv, &(struct event){ 0 }, (struct marker){ 0 });
+	write_event(csv, &(struct event){ 0 }, (struct marker){ 0 }, false);
 	write_answer(csv, &(struct answer_row){ key, .item = &(struct item){ 0 } }, 0);
 	write_score(csv, &(struct score_row){ key, .scale = &(struct scale){ 0 } }, 0);
 	write_session(csv, &(struct attempt){ 0 }, &(struct quality){ 0 });
@@ -326,6 +372,7 @@ static bool write_attempt(void *context, const struct attempt *attempt,
 	struct csv *csv = context;
 	struct quality quality = quality_assess(session);
 	struct marker_reader markers = { 0 };
+	struct trigger_watch box = { 0 };
 
 	csv_turn_to(csv, attempt->participant, attempt->visit, attempt->number);
 	csv->session = session;
@@ -335,9 +382,11 @@ static bool write_attempt(void *context, const struct attempt *attempt,
 	ARRAY_EACH(step, history->steps)
 		write_step(csv, step);
 	ARRAY_EACH(event, history->events)
-		write_event(csv, event, marker_read(&markers, event));
+		write_event(csv, event, marker_read(&markers, event),
+			    trigger_in_doubt(&box, history, event->time_ns));
 	write_forms(csv, &session->rows);
-	return recording_read_samples(session->recording, write_sample, csv, err) &&
+	return write_samples(csv, (struct sample_rows){ &csv->files[FILE_SAMPLES], put_sample },
+			     &session->recording->identity.eda, err) &&
 	       (!identity_has_heart(&session->recording->identity) ||
 		write_heart(csv, session->recording, err));
 }

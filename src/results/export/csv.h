@@ -30,7 +30,7 @@ struct csv {
 };
 
 void csv_turn_to(struct csv *csv, const char *participant, int visit, int attempt);
-/* Every row begins with the participant and attempt, and ends with any visit and arm. */
+/* Every row begins with the participant and attempt, and most end with any visit and arm. */
 struct output *csv_begin_row(struct csv *csv, enum file file);
 void csv_end_row(const struct csv *csv, struct output *out);
 

@@ -56,6 +56,7 @@ void put_form_block(struct output *out, const struct row_key *key);
 /* A participant's order, outcome, stops and mean ratings. */
 void put_participant(struct output *out, const struct participant_data *participant);
 void put_marker(struct output *out, struct marker marker);
+void put_trigger_doubt(struct output *out, struct marker marker, bool in_doubt);
 /* For a study of several visits. Neither gives a date or anyone's words. */
 void put_enrolment(struct output *out, const struct participant *person,
 		   const struct attendance *attendance);
