@@ -64,17 +64,18 @@ bool database_check(sqlite3 *db, struct error *err)
 	       (sound || fail(err, "%s is damaged", sqlite3_db_filename(db, "main")));
 }
 
+static bool read_pragma(sqlite3 *db, const char *pragma, int *value, struct error *err)
+{
+	sqlite3_stmt *query = database_query(db, err, pragma, "");
+
+	*value = database_row(query) ? sqlite3_column_int(query, 0) : 0;
+	return database_finish(query, err);
+}
+
 static bool read_stamp(sqlite3 *db, int *application_id, int *version, struct error *err)
 {
-	sqlite3_stmt *query = database_query(
-		db, err, "SELECT * FROM pragma_application_id, pragma_user_version", "");
-
-	*application_id = *version = 0;
-	if (database_row(query)) {
-		*application_id = sqlite3_column_int(query, 0);
-		*version = sqlite3_column_int(query, 1);
-	}
-	return database_finish(query, err);
+	return read_pragma(db, "PRAGMA application_id", application_id, err) &&
+	       read_pragma(db, "PRAGMA user_version", version, err);
 }
 
 /* Under the write lock, so that of two processes only one makes the tables. */

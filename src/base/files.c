@@ -23,10 +23,11 @@ char *file_read_text(const char *path, size_t limit, struct error *err)
 		reject(err, "cannot open %s: %s", path, strerror(errno));
 		return NULL;
 	}
-	char *text = xcalloc(limit + 2, 1);
+	char *text = xreallocarray(NULL, limit + 2, 1);
 	size_t length = fread(text, 1, limit + 1, file);
 	bool ok = true;
 
+	text[length] = '\0';
 	if (ferror(file))
 		ok = reject(err, "cannot read %s: %s", path, strerror(errno));
 	else if (length > limit)

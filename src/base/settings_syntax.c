@@ -51,7 +51,7 @@ static const char *find_trap(const char **at)
 {
 	int depth = 0, keys = 0;
 
-	for (const char *next; **at; *at = next) {
+	for (const char *next; *(*at += strspn(*at, " \t\n,;")); *at = next) {
 		if (!(next = skip_quoted(*at)))
 			return **at == '"'
 				       ? "this quote is never closed; look for a missing \" here or above"
@@ -86,11 +86,8 @@ static int line_at(const char *text, const char *at)
 
 bool syntax_check_traps(const char *path, const char *text, struct error *err)
 {
-	const char *at = text, *trap;
-	uint32_t code;
+	const char *at = text_skip_utf8(text), *trap;
 
-	for (size_t length; (length = text_decode(at, &code));)
-		at += length;
 	if (*at) {
 		trap = "this is not UTF-8; save the file as UTF-8";
 	} else {

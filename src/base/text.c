@@ -83,20 +83,27 @@ size_t text_line_size(const char *text, size_t limit)
 	return space ? (size_t)(space - text) : size;
 }
 
-bool text_is_utf8(const char *text)
+const char *text_skip_utf8(const char *text)
 {
 	uint32_t code;
 
-	for (size_t length; (length = text_decode(text, &code));)
-		text += length;
-	return !*text;
+	for (size_t length = 1; *text && length; text += length)
+		length = *text & 0x80 ? text_decode(text, &code) : 1;
+	return text;
+}
+
+bool text_is_utf8(const char *text)
+{
+	return !*text_skip_utf8(text);
 }
 
 char *text_make_printable(char *text)
 {
 	char *out = text;
 
-	for (const char *in = text; *in;) {
+	while (*out >= ' ' && *out <= '~')
+		out++;
+	for (const char *in = out; *in;) {
 		uint32_t code;
 		size_t length = text_decode(in, &code);
 

@@ -21,6 +21,8 @@ int text_length(const char *text, size_t size);
 /* The bytes up to a line end, or up to the last space that fits in `limit` bytes. */
 size_t text_line_size(const char *text, size_t limit);
 bool text_is_utf8(const char *text);
+/* Returns the first byte that is not UTF-8, or the end. */
+const char *text_skip_utf8(const char *text);
 /* Windows programs, and .NET's UTF-8 writer, begin a text with one. */
 const char *text_skip_byte_order_mark(const char *text);
 /* In place: line ends and tabs become spaces; other controls and bad UTF-8 become '?'. */

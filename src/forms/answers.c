@@ -210,7 +210,8 @@ void sitting_fill(struct sitting *sitting, const double *values)
 	}
 }
 
-static bool write_field(const struct sitting *sitting, const struct field *field, struct error *err)
+static bool write_field(const struct sitting *sitting, const struct field *field,
+			sqlite3_stmt *replace, struct error *err)
 {
 	const struct answer *answer = &field->answer;
 
@@ -219,24 +220,29 @@ static bool write_field(const struct sitting *sitting, const struct field *field
 				    "DELETE FROM answers WHERE " OF_SITTING
 				    " AND item = ? AND block = ?",
 				    "ttti", KEY_OF(sitting), field->item->id, field->block + 1);
-	return database_run(
-		sitting->db, err,
-		"REPLACE INTO answers VALUES (?, ?, ?, ?, coalesce(?5, iif(?6 = round(?6), CAST(?6 AS INTEGER), ?6)), ?, ?, ?)",
-		"tttitdttt", KEY_OF(sitting), field->item->id, field->block + 1, answer->text,
-		answer->blank ? NAN : answer->value, blank_names[answer->blank],
-		mode_names[field->mode], field->wording_sha256);
+	return database_rerun(replace, err, "tttitdttt", KEY_OF(sitting), field->item->id,
+			      field->block + 1, answer->text, answer->blank ? NAN : answer->value,
+			      blank_names[answer->blank], mode_names[field->mode],
+			      field->wording_sha256);
 }
 
 static bool write_unsaved(const struct sitting *sitting, struct error *err)
 {
-	bool ok = database_run(
-		sitting->db, err, "INSERT OR IGNORE INTO sittings VALUES (?, ?, ?, ?, ?, ?)",
-		"tttllt", KEY_OF(sitting), sitting->instrument->coding, (int64_t)sitting->blocks,
-		(int64_t)sitting->blocks_seen, sitting->instrument->file->text);
+	sqlite3_stmt *replace = database_query(
+		sitting->db, err,
+		"REPLACE INTO answers VALUES (?, ?, ?, ?, coalesce(?5, iif(?6 = round(?6), CAST(?6 AS INTEGER), ?6)), ?, ?, ?)",
+		"");
+	bool ok =
+		replace &&
+		database_run(sitting->db, err,
+			     "INSERT OR IGNORE INTO sittings VALUES (?, ?, ?, ?, ?, ?)", "tttllt",
+			     KEY_OF(sitting), sitting->instrument->coding, (int64_t)sitting->blocks,
+			     (int64_t)sitting->blocks_seen, sitting->instrument->file->text);
 
 	for (size_t i = 0; ok && i < sitting->fields.count; i++)
 		ok = !sitting->fields.items[i].unsaved ||
-		     write_field(sitting, &sitting->fields.items[i], err);
+		     write_field(sitting, &sitting->fields.items[i], replace, err);
+	sqlite3_finalize(replace);
 	return ok;
 }
 

@@ -135,14 +135,26 @@ static const config_setting_t *find_string(const config_setting_t *within, const
 	return NULL;
 }
 
-static bool check_list(const char *study_folder, const struct protocol *protocol,
+struct check {
+	const char *study_folder;
+	struct instrument_names for_participant, for_staff; /* those already found sound */
+};
+
+static bool check_list(struct check *check, const struct protocol *protocol,
 		       const struct form_list *list, struct error *err)
 {
+	bool for_staff = list == &protocol->staff_forms;
+	struct instrument_names *sound = for_staff ? &check->for_staff : &check->for_participant;
+
 	for (int i = 0; i < list->count; i++) {
 		const char *name = list->names[i];
-		struct instrument *instrument = instrument_load(study_folder, name, NULL, err);
+
+		if (listed(sound, name))
+			continue;
+		struct instrument *instrument =
+			instrument_load(check->study_folder, name, NULL, err);
 		bool ok = instrument &&
-			  (!instrument->staff || list == &protocol->staff_forms ||
+			  (!instrument->staff || for_staff ||
 			   reject(err, "%s is filled in by staff; move it to staff_forms", name));
 
 		instrument_free(instrument);
@@ -151,32 +163,37 @@ static bool check_list(const char *study_folder, const struct protocol *protocol
 					find_string(settings_root(protocol->file), name), err);
 			return false;
 		}
+		ARRAY_PUSH(*sound, (struct instrument_name){ 0 });
+		TEXT_SET(sound->items[sound->count - 1].text, "%s", name);
 	}
 	return true;
 }
 
-static bool check_visit(const char *study_folder, const struct protocol *visit, struct error *err)
+static bool check_visit(struct check *check, const struct protocol *visit, struct error *err)
 {
 	for (int i = 0; i < visit->phase_count; i++)
-		if (!check_list(study_folder, visit, &visit->phases[i].forms_after, err))
+		if (!check_list(check, visit, &visit->phases[i].forms_after, err))
 			return false;
-	return check_list(study_folder, visit, &visit->forms_before, err) &&
-	       check_list(study_folder, visit, &visit->forms_after, err) &&
-	       check_list(study_folder, visit, &visit->staff_forms, err);
+	return check_list(check, visit, &visit->forms_before, err) &&
+	       check_list(check, visit, &visit->forms_after, err) &&
+	       check_list(check, visit, &visit->staff_forms, err);
 }
 
 bool instrument_check_protocol(const char *study_folder, const struct protocol *protocol,
 			       struct error *err)
 {
-	bool ok = check_visit(study_folder, protocol, err);
+	struct check check = { study_folder };
+	bool ok = check_visit(&check, protocol, err);
 
 	for (int number = 1; ok && number <= protocol->visit_count; number++) {
 		if (number == protocol->visit)
 			continue;
 		struct protocol *visit = protocol_for_visit(protocol, number, err);
 
-		ok = visit && check_visit(study_folder, visit, err);
+		ok = visit && check_visit(&check, visit, err);
 		protocol_free(visit);
 	}
+	free(check.for_participant.items);
+	free(check.for_staff.items);
 	return ok && primary_score_check(study_folder, protocol, err);
 }
