@@ -31,6 +31,8 @@ struct oracle {
 	 */
 	struct neighbours *neighbours;
 	float *felt, *cost, *later_cost;
+	int *moves;   /* from the spider on show; -1 if it is out of reach */
+	int *nearest; /* the states in reach, in order of those moves */
 };
 
 struct oracle *oracle_new(const struct protocol *protocol, const struct phase *block)
@@ -45,7 +47,9 @@ struct oracle *oracle_new(const struct protocol *protocol, const struct phase *b
 				   .neighbours = xcalloc(count, sizeof *oracle->neighbours),
 				   .felt = xcalloc(count, sizeof(float)),
 				   .cost = xcalloc(count, sizeof(float)),
-				   .later_cost = xcalloc(count, sizeof(float)) };
+				   .later_cost = xcalloc(count, sizeof(float)),
+				   .moves = xcalloc(count, sizeof(int)),
+				   .nearest = xcalloc(count, sizeof(int)) };
 	for (int state = 0; state < count; state++) {
 		struct neighbours *near = &oracle->neighbours[state];
 
@@ -68,6 +72,8 @@ void oracle_free(struct oracle *oracle)
 	free(oracle->felt);
 	free(oracle->cost);
 	free(oracle->later_cost);
+	free(oracle->moves);
+	free(oracle->nearest);
 	free(oracle);
 }
 
@@ -132,7 +138,29 @@ static int cheapest(const struct neighbours *near, const float *cost)
 	return best;
 }
 
-static void plan_step_before(struct oracle *oracle, int64_t start_ns)
+/* Returns how many states are within `most` moves. */
+static int list_nearest(struct oracle *oracle, int shown, int most)
+{
+	int *moves = oracle->moves, *nearest = oracle->nearest, count = 1;
+
+	memset(moves, -1, oracle->state_count * sizeof *moves);
+	nearest[0] = shown;
+	moves[shown] = 0;
+	for (int i = 0; i < count && moves[nearest[i]] < most; i++) {
+		const struct neighbours *near = &oracle->neighbours[nearest[i]];
+
+		for (int j = 1; j < near->count; j++) {
+			if (moves[near->states[j]] >= 0)
+				continue;
+			moves[near->states[j]] = moves[nearest[i]] + 1;
+			nearest[count++] = near->states[j];
+		}
+	}
+	return count;
+}
+
+/* Only the `count` nearest states can be on show by then. */
+static void plan_step_before(struct oracle *oracle, int64_t start_ns, int count)
 {
 	float target = (float)(phase_target(oracle->block, start_ns) * SUDS_PER_LEVEL);
 	float weight = MAX(settled_share(oracle, start_ns), UNSETTLED_WEIGHT);
@@ -140,7 +168,8 @@ static void plan_step_before(struct oracle *oracle, int64_t start_ns)
 
 	oracle->cost = oracle->later_cost;
 	oracle->later_cost = later;
-	for (int state = 0; state < oracle->state_count; state++) {
+	for (int place = 0; place < count; place++) {
+		int state = oracle->nearest[place];
 		const struct neighbours *near = &oracle->neighbours[state];
 		float error = oracle->felt[state] - target, excess = MAX(error - MARGIN_POINTS, 0);
 		float least = later[state];
@@ -161,9 +190,15 @@ bool oracle_choose(struct oracle *oracle, struct participant_model *model,
 	if (!update_knowledge(oracle, model, shown, err))
 		return false;
 	memset(oracle->cost, 0, oracle->state_count * sizeof *oracle->cost);
-	for (int64_t start_ns = oracle->block->duration_ns - step_ns;
-	     start_ns > status->phase_elapsed_ns; start_ns -= step_ns)
-		plan_step_before(oracle, start_ns);
+	int steps = (int)((oracle->block->duration_ns - status->phase_elapsed_ns - 1) / step_ns);
+	int count = list_nearest(oracle, shown, steps);
+
+	for (int step = steps; step > 0; step--) {
+		while (oracle->moves[oracle->nearest[count - 1]] > step)
+			count--;
+		plan_step_before(oracle, oracle->block->duration_ns - (steps - step + 1) * step_ns,
+				 count);
+	}
 	*next = states_spider(attributes, cheapest(&oracle->neighbours[shown], oracle->cost));
 	return true;
 }
