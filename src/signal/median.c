@@ -46,11 +46,12 @@ void median_clear(struct median *median)
 /* How many values are smaller. It does not branch on them, since noise cannot be predicted. */
 static size_t rank_of(const struct median *median, double value)
 {
-	size_t low = 0, count = median->count;
+	const double *low = median->sorted;
+	size_t count = median->count;
 
 	for (size_t half; (half = count / 2); count -= half)
-		low += half * (median->sorted[low + half - 1] < value);
-	return low + (count && median->sorted[low] < value);
+		low = low[half] < value ? low + half : low;
+	return (size_t)(low - median->sorted) + (count && *low < value);
 }
 
 static bool oldest_expired(const struct median *median, int64_t end_ns)

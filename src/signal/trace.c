@@ -102,13 +102,21 @@ static void find_scl(struct trace *trace, const struct bin *bins, int64_t window
 	median_free(median);
 }
 
-struct trace trace_new(const struct bin *bins, size_t count, const struct signal_rules *rules,
-		       enum trace_masking masking)
+struct trace trace_judge(const struct bin *bins, size_t count, const struct signal_rules *rules,
+			 enum trace_masking masking)
 {
 	struct trace trace = { xcalloc(count, sizeof *trace.points), count, masking };
 
 	judge_bins(&trace, bins, rules);
 	mask_around_artefacts(&trace, rules->hold_ns);
+	return trace;
+}
+
+struct trace trace_new(const struct bin *bins, size_t count, const struct signal_rules *rules,
+		       enum trace_masking masking)
+{
+	struct trace trace = trace_judge(bins, count, rules, masking);
+
 	find_scl(&trace, bins, rules->median_ns);
 	return trace;
 }

@@ -25,6 +25,9 @@ struct trace {
 
 struct trace trace_new(const struct bin *bins, size_t count, const struct signal_rules *rules,
 		       enum trace_masking masking);
+/* The same without any SCL, which is half of the work. */
+struct trace trace_judge(const struct bin *bins, size_t count, const struct signal_rules *rules,
+			 enum trace_masking masking);
 void trace_free(struct trace *trace);
 /* In or near an artefact. A hole or a stuck value is invalid too, but disturbs nothing nearby. */
 bool trace_is_disturbed(const struct trace_point *point);

@@ -54,11 +54,6 @@ static void print_list(const struct results *results)
 	json_decref(entry);
 }
 
-static int scale_columns(const struct scale *scale)
-{
-	return MAX(SCORE_COLUMNS, (int)strlen(scale->name));
-}
-
 /* As "%*.*f" to 0 or 2 decimals, which would take half the time of a large file. */
 static void print_number(double number, int width, int decimals)
 {
@@ -84,20 +79,27 @@ static void print_number(double number, int width, int decimals)
 	fputs(at, stdout);
 }
 
-static void print_row(const struct instrument *instrument, const struct score *scores)
+static int scale_decimals(const struct instrument *instrument, const struct scale *scale)
 {
-	for (int i = 0; i < instrument->scale_count; i++) {
-		const struct scale *scale = &instrument->scales[i];
-		bool whole =
-			scale->round_up || (!scale->mean && scale->weight == 1 && !scale->may_miss);
+	bool whole = !scale->mean && scale->weight == 1 && !scale->may_miss;
 
-		ARRAY_EACH(index, scale->items)
-			whole &= scale->round_up || !instrument->items[*index].question->decimals;
+	ARRAY_EACH(index, scale->items)
+		whole &= !instrument->items[*index].question->decimals;
+	return whole || scale->round_up ? 0 : 2;
+}
+
+struct column {
+	int width, decimals;
+};
+
+static void print_row(const struct column *columns, int count, const struct score *scores)
+{
+	for (int i = 0; i < count; i++) {
 		if (isnan(scores[i].value))
-			printf(" %*s", scale_columns(scale), "-");
+			printf(" %*s", columns[i].width, "-");
 		else
-			print_number(scores[i].value, scale_columns(scale), whole ? 0 : 2);
-		if (scores[i].flagged || i + 1 < instrument->scale_count)
+			print_number(scores[i].value, columns[i].width, columns[i].decimals);
+		if (scores[i].flagged || i + 1 < count)
 			putchar(scores[i].flagged ? '*' : ' ');
 	}
 	putchar('\n');
@@ -122,7 +124,8 @@ static void print_notes(const struct results *results)
 static void print_table(const struct results *results)
 {
 	const struct instrument *instrument = results->instrument;
-	int width = strlen("participant");
+	int width = strlen("participant"), count = instrument->scale_count;
+	struct column *columns = xcalloc(count, sizeof *columns);
 
 	for (size_t row = 0; row < results->table.respondents.count; row++) {
 		const char *id =
@@ -132,15 +135,20 @@ static void print_table(const struct results *results)
 	}
 	width = MIN(width, WIDEST_ID);
 	printf("%-*s", width, "participant");
-	for (int i = 0; i < instrument->scale_count; i++)
-		printf(" %*s%s", scale_columns(&instrument->scales[i]), instrument->scales[i].name,
-		       i + 1 < instrument->scale_count ? " " : "\n");
+	for (int i = 0; i < count; i++) {
+		const struct scale *scale = &instrument->scales[i];
+
+		columns[i] = (struct column){ MAX(SCORE_COLUMNS, (int)strlen(scale->name)),
+					      scale_decimals(instrument, scale) };
+		printf(" %*s%s", columns[i].width, scale->name, i + 1 < count ? " " : "\n");
+	}
 	for (size_t row = 0; row < results->table.respondents.count; row++) {
 		const char *id = results->table.respondents.items[row].participant;
 
 		printf("%s%*s", id, MAX(width - text_length(id, strlen(id)), 0), "");
-		print_row(instrument, &results->scores.items[row * instrument->scale_count]);
+		print_row(columns, count, &results->scores.items[row * count]);
 	}
+	free(columns);
 	print_notes(results);
 }
 

@@ -234,7 +234,8 @@ static bool count_scrs(const struct reduction *r, struct error *err)
 
 	mark_baselines(r, &bins);
 
-	struct trace trace = trace_new(bins.items, bins.count, &r->protocol->signal, TRACE_MASKED);
+	struct trace trace =
+		trace_judge(bins.items, bins.count, &r->protocol->signal, TRACE_MASKED);
 	struct scrs scrs = scr_find(&trace, SCR_THRESHOLD_US);
 
 	ARRAY_EACH(scr, scrs)

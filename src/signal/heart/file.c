@@ -2,19 +2,36 @@
 
 #include <sys/param.h>
 
+#define BATCH 256
+
+/* Samples read in a row are parsed side by side, which the tracker's branches would prevent. */
+static size_t read_batch(struct import *import, struct sample samples[BATCH])
+{
+	size_t count = 0;
+
+	while (count < BATCH && import_next(import, &samples[count]))
+		count++;
+	return count;
+}
+
 /* Returns the time of the last sample. */
 static int64_t track(struct heart_file *file, struct import *import)
 {
 	struct heart_tracker *tracker = heart_tracker_new(import_info(import)->kind);
 	int64_t judged_ns = 0, last_ns = 0;
+	struct sample samples[BATCH];
 
-	for (struct sample sample; import_next(import, &sample); last_ns = sample.time_ns) {
-		for (; judged_ns + SECOND_NS < sample.time_ns; judged_ns += SECOND_NS)
-			file->quality_s[heart_tracker_reading(tracker, judged_ns + SECOND_NS)
-						.quality]++;
-		heart_tracker_add(tracker, &sample, &file->beats);
-		file->samples++;
-		file->missing_samples += isnan(sample.value) != 0;
+	for (size_t count = BATCH; count == BATCH; file->samples += count) {
+		count = read_batch(import, samples);
+		for (const struct sample *sample = samples; sample < samples + count; sample++) {
+			for (; judged_ns + SECOND_NS < sample->time_ns; judged_ns += SECOND_NS)
+				file->quality_s[heart_tracker_reading(tracker,
+								      judged_ns + SECOND_NS)
+							.quality]++;
+			heart_tracker_add(tracker, sample, &file->beats);
+			file->missing_samples += isnan(sample->value) != 0;
+			last_ns = sample->time_ns;
+		}
 	}
 	heart_tracker_flush(tracker, &file->beats);
 	file->source = *import_info(import);
