@@ -22,7 +22,7 @@ struct test test_new(const char *method, const char *symbol, enum tail tail, siz
 			      NAN,    NAN,    NAN,  NAN,  no_estimate, no_estimate };
 }
 
-struct test test_refused(struct test test, const char *why_not)
+static struct test test_refused(struct test test, const char *why_not)
 {
 	test.why_not = why_not;
 	return test;

@@ -7,7 +7,6 @@
 #define ROUNDING 1e-12
 
 struct test test_new(const char *method, const char *symbol, enum tail tail, size_t n);
-struct test test_refused(struct test test, const char *why_not);
 /* From the estimate's value and its standard error. */
 void test_set_t(struct test *test, double error, double df);
 /* From the statistic and both its degrees of freedom. */

@@ -41,7 +41,7 @@ bool study_recipe_check(const struct study_recipe *recipe, struct error *err)
 	if (design->contrast != CONTRAST_CONDITIONS && !recipe->no_effect)
 		return reject(
 			err,
-			"the primary comparison is not between agents, so a simulation would only give back what it assumes of people; give --effect D in place of --simulate");
+			"the primary comparison is not between methods, so a simulation would only give back what it assumes of people; give --effect D in place of --simulate");
 	return traits_check_profile(recipe->profile, err);
 }
 

@@ -145,7 +145,7 @@ START_TEST(refuses_what_simulated_people_cannot_show)
 	run_fails(format(SIMULATE "%s", SHIPPED("trial")), EXIT_BAD_INPUT,
 		  "say nothing of how a treatment changes a score; give --effect");
 	run_fails(format(SIMULATE "%s", SHIPPED("verification")), EXIT_BAD_INPUT,
-		  "not between agents");
+		  "not between methods");
 	run_fails(format(SIMULATE "%s",
 			 protocol(TWO_BLOCKS "analysis = { measure = \"rmssd_ms\"; };")),
 		  EXIT_BAD_INPUT, "but not rmssd_ms");

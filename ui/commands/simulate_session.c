@@ -321,7 +321,9 @@ const struct command simulate_session_command = {
 	.details =
 		"Each agent meets the same people, from the start of the protocol to the end of\n"
 		"its first block. Felt and Settled are over the last 60 s of each target. Overexp\n"
-		"is the share who felt 20 points too much for 20 s. Whoever is stopped counts\nas having the highest anxiety for the rest of the block. --agents may name a\nprogram among the protocol's conditions, and oracle, which knows each person.\n"
+		"is the share who felt 20 points too much for 20 s. Whoever is stopped counts\n"
+		"as having the highest anxiety for the rest of the block. --agents may name a\n"
+		"program among the protocol's conditions, and oracle, which knows each person.\n"
 		"The default is rl,rules,staircase,bayes, or for a protocol that invites ratings\n"
 		"ladder,titrate,felt and, with built-in participants, oracle.",
 	.options = {

@@ -100,7 +100,7 @@ static bool explain_difference(const struct recording *recording, struct error *
 		return false;
 	return fail(
 		err,
-		"this session was recorded by the earlier version %s, whose safety rules and agents are not kept, "
+		"this session was recorded by the earlier version %s, whose safety rules and methods are not kept, "
 		"so it cannot be verified. That is no sign of damage, and replay and export "
 		"show it as it was recorded. Under today's rules, %s",
 		recording->identity.program, err->message);
