@@ -46,7 +46,9 @@ measure_study "220 sessions at 1000 Hz"
 
 for format in csv bids; do
 	measure "export $format, 1 session at 1000 Hz" \
-		export --study fast --dry-runs --format $format --out out --force
+		export --study fast --dry-runs --format $format --out out-$format
 	measure "export $format, the same with an ECG" \
-		export --study heart --dry-runs --format $format --out out-$format
+		export --study heart --dry-runs --format $format --out out-heart-$format
+	measure "export $format, the first again, with --force" \
+		export --study fast --dry-runs --format $format --out out-$format --force
 done

@@ -8,6 +8,9 @@ export LC_NUMERIC=C
 
 time_command "rm -rf new" "init new"
 time_command true "check new/protocol.cfg"
+cp "$(dirname "$0")/../../protocols/trial.cfg" .
+time_command "rm -rf trial" "init trial --protocol trial.cfg"
+time_command true "check trial.cfg"
 time_command true "ports"
 export SPIDERLAB_WORDING=$PWD/wording # so that no user's wording is replaced
 { printf 'Language: en\nInstructions: Rate each.\nAnswers: no | some | much | most\n'; seq -f 'Item number %g' 16; } >items.txt
@@ -40,10 +43,12 @@ for people in 22 220; do
 	kill $!
 	wait $! || true
 	time_screen Enter ask P3 --study $study
+	time_screen Help screen P5 --study $study
 	time_screen Help replay sim01 --study $study
 	time_screen "DRY RUN" run P4 --study $study --sensor sim
 done
 
+time_screen Welcome home
 time_screen "DRY RUN" demo
 time_screen Help monitor sim
 time_screen Quit host --listen 127.0.0.1:0

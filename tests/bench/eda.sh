@@ -119,7 +119,7 @@ while read -r layout rate separator start column options; do
 		read -r own_s own_mib < <(measure 5 spiderlab eda recording ${options:+"$options"} --json)
 		line="$layout, $seconds s at $rate Hz: $own_s s, $own_mib MiB"
 		if [ -n "${NEUROKIT_PYTHON-}" ]; then
-			read -r peer_s peer_mib < <(measure "${PEER_RUNS:-3}" "$NEUROKIT_PYTHON" -c "$peer" \
+			read -r peer_s peer_mib < <(measure "${PEER_RUNS:-1}" "$NEUROKIT_PYTHON" -c "$peer" \
 				"$rate" "$separator" "$start" "$column")
 			line+="; NeuroKit2 $peer_s s, $peer_mib MiB; $(ratio "$peer_s" "$own_s") times as fast"
 		fi

@@ -1,6 +1,7 @@
 #!/bin/bash
-# `heart` as a whole process, on 30 minutes of ECG. With NEUROKIT_PYTHON set to a Python that has
-# neurokit2, its cleaning, peaks and time and frequency measures are timed too.
+# `heart` as a whole process, on 30 minutes of ECG, and on 30 s.
+# With NEUROKIT_PYTHON set to a Python that has neurokit2, its cleaning, peaks and time and
+# frequency measures are timed too.
 # CLOCK=cpu counts processor time, for a busy machine.
 set -eu
 export LC_ALL=C
@@ -42,3 +43,6 @@ for rate in 100 360 1000; do
 	fi
 	echo "$line"
 done
+head -n 30001 recording >short
+read -r own_s own_mib < <(measure 5 spiderlab heart short --rate 1000 --json)
+echo "30 s at 1000 Hz: $own_s s, $own_mib MiB"

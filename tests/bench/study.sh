@@ -11,6 +11,14 @@ time_home() {
 	python3 "$(dirname "$0")/screen.py" Quit '?' 'Enrol a new' spiderlab --study "$1"
 }
 
+# time_key STUDY KEY TEXT: from that key of the home screen to the screen that it opens.
+time_key() {
+	for _ in 1 2 3; do
+		python3 "$(dirname "$0")/screen.py" Quit "$2" "$3" spiderlab --study "$1"
+	done >keys
+	echo "home, $1, key ${2/$'\r'/Enter}: $(median 2 <keys)"
+}
+
 time_status() {
 	local start=$EPOCHREALTIME
 	spiderlab status --study "$1" >/dev/null 2>&1
@@ -44,6 +52,7 @@ for sessions in ${SESSIONS-22 220}; do
 	study=study-$sessions
 	spiderlab simulate study --study "$study" --participants "$sessions" --seed 1 >/dev/null 2>&1
 	time_overview "$study" "$sessions sessions"
+	time_key "$study" p Esc
 done
 
 cp "$(dirname "$0")/../../protocols/trial.cfg" .
@@ -58,7 +67,9 @@ for people in ${PEOPLE-20 200}; do
 	time_command true "repair --study $study" 1
 	time_screen Help ask sim01 --staff --dry-run --study "$study"
 	spiderlab screen P1 --total 30 --study "$study" >/dev/null
+	for key in $'\r' n i v m w d o e t; do time_key "$study" "$key" Esc; done
 	for command in "miss P1 --visit post" "dropout P1"; do
 		time_command "spiderlab $command --undo --study $study || true" "$command --reason ill --study $study"
 	done
+	rm -rf "$study" bids
 done
