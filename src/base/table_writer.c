@@ -158,10 +158,14 @@ static void write_shortest(struct table_writer *writer, double number)
 	char text[32];
 	int digits = 15;
 
+	if (!isfinite(number)) {
+		write_cell(writer, writer->missing);
+		return;
+	}
 	do
 		TEXT_SET(text, "%.*g", digits, number);
 	while (digits++ < 17 && strtod(text, NULL) != number);
-	write_cell(writer, isfinite(number) ? text : writer->missing);
+	write_cell(writer, text);
 }
 
 void table_write_number(struct table_writer *writer, double number, int decimals)

@@ -71,7 +71,7 @@ START_TEST(csv_has_the_fixed_columns_and_every_attempt)
 			"\nP1,2,\"rl,rules\",complete,0,0,5,32.5,");
 	ck_assert_int_eq(count_lines("out/participants.csv", "^P"), 2);
 	assert_contains(read_file("out/events.csv"),
-			",note,\"'=1+1, \"\"quoted\"\" <script>\",0,20,note\n");
+			",note,\"'=1+1, \"\"quoted\"\" <script>\",0,20,note,0\n");
 }
 
 /* Every row is as wide as the header and a dry run's, and the dictionary has every column. */

@@ -15,12 +15,23 @@ static const struct step no_step = {
 
 /* An attribute that is named like one of these gets a prefix. */
 static const char *const taken_names[] = {
-	"participant", "attempt",	"time_s",     "condition",   "target",	"level",
-	"reward",      "result",	"phase",      "take",	     "shown_s", "end_s",
-	"mean_us",     "valid_share",	"mean_level", "explored",    "reason",	"dry_run",
-	"trial_type",  "onset",		"duration",   "detail",	     "block",	"felt",
-	"felt_sd",     "trust_ratings", "trust_skin", "trust_heart", "visit",	"visit_name",
-	"arm",	       "trigger_code",	"lsl_marker",
+	"participant", "attempt",
+	"time_s",      "condition",
+	"target",      "level",
+	"reward",      "result",
+	"phase",       "take",
+	"shown_s",     "end_s",
+	"mean_us",     "valid_share",
+	"mean_level",  "explored",
+	"reason",      "dry_run",
+	"trial_type",  "onset",
+	"duration",    "detail",
+	"block",       "felt",
+	"felt_sd",     "trust_ratings",
+	"trust_skin",  "trust_heart",
+	"visit",       "visit_name",
+	"arm",	       "trigger_code",
+	"lsl_marker",  "trigger_in_doubt",
 };
 
 enum facet {
@@ -50,22 +61,30 @@ static double facet_value(const struct step *step, enum facet facet, int index)
 	return facet == FACET_FEAR ? step->fear[index] : step->fear_sd[index];
 }
 
+static void name_attribute(struct output *out, const struct attribute *attribute, enum facet facet)
+{
+	bool taken = text_find(attribute->name, taken_names, COUNT_OF(taken_names)) >= 0;
+	char name[COLUMN_NAME_SIZE], help[512];
+
+	TEXT_SET(name, "%s%s%s", facets[facet].prefix, taken ? "attribute_" : "", attribute->name);
+	TEXT_SET(help, "%s", facets[facet].help);
+	for (int value = 0; facet <= FACET_NEXT && value < attribute->value_count; value++)
+		TEXT_APPEND(help, "%s %d %s", value ? "," : ":", value, attribute->values[value]);
+	put_number(out, name, NAN, "", help);
+}
+
 static void put_attributes(struct output *out, const struct job *job,
 			   const struct protocol *protocol, const struct step *step,
 			   enum facet facet)
 {
 	ARRAY_EACH(attribute, job->attributes) {
 		int index = step ? attributes_find(&protocol->attributes, attribute->name) : -1;
-		bool taken = text_find(attribute->name, taken_names, COUNT_OF(taken_names)) >= 0;
-		char name[COLUMN_NAME_SIZE], help[512];
 
-		TEXT_SET(name, "%s%s%s", facets[facet].prefix, taken ? "attribute_" : "",
-			 attribute->name);
-		TEXT_SET(help, "%s", facets[facet].help);
-		for (int value = 0; facet <= FACET_NEXT && value < attribute->value_count; value++)
-			TEXT_APPEND(help, "%s %d %s", value ? "," : ":", value,
-				    attribute->values[value]);
-		put_number(out, name, index < 0 ? NAN : facet_value(step, facet, index), "", help);
+		if (out->naming)
+			name_attribute(out, attribute, facet);
+		else
+			put_number(out, "", index < 0 ? NAN : facet_value(step, facet, index), "",
+				   "");
 	}
 }
 

@@ -30,15 +30,17 @@ bool job_each_attempt(const struct job *job,
 				    struct recorded_session *session, struct error *err),
 		      void *context, struct error *err)
 {
+	struct progress writing = job->options->progress;
 	bool ok = true;
 
+	writing.passes_before = 1;
 	for (size_t i = 0; ok && i < job->dataset->attempts.count; i++) {
 		const struct attempt *attempt = job->dataset->attempts.items[i];
 		struct recorded_session *session = recorded_session_of(attempt, err);
 
 		ok = session && visit(context, attempt, session, err) && draft_ok(job->draft, err);
 		recorded_session_close(session);
-		progress_tell(job->options->progress, i + 1, job->dataset->attempts.count);
+		progress_tell(writing, i + 1, job->dataset->attempts.count);
 	}
 	return ok;
 }
@@ -121,7 +123,7 @@ bool export_study(const struct export_options *options, struct error *err)
 				 .progress = options->progress, .unblind = options->unblind,
 				 .check_samples = true };
 
-	source.progress.tell = NULL; /* reading is brief beside writing */
+	source.progress.passes_after = 1;
 
 	struct job job = { options, dataset_open(&source, "export", err) };
 	if (!job.dataset)

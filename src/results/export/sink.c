@@ -10,7 +10,8 @@
 #include <unistd.h>
 #include <zlib.h>
 
-#define BLOCK_SIZE (256 * 1024)
+#define BLOCK_SIZE ((size_t)256 * 1024)
+#define BLOCKS_PER_SAVE 32
 
 struct sink {
 	struct sink_owner owner;
@@ -22,6 +23,7 @@ struct sink {
 	struct written file;
 	gzFile stream;
 	char *block;
+	size_t blocks;
 	int cause; /* the errno of the first failure */
 };
 
@@ -34,9 +36,19 @@ static void write_bytes(struct sink *sink, const char *bytes, size_t size)
 	sink->file.crc = crc32_z(sink->file.crc, (const Bytef *)bytes, size);
 }
 
-static void *write_block(void *sink)
+/* The disk works meanwhile, so that little is left for the final fsync. */
+static void start_saving(const struct sink *sink)
 {
-	write_bytes(sink, ((struct sink *)sink)->block, BLOCK_SIZE);
+	sync_file_range(sink->file.descriptor, 0, 0, SYNC_FILE_RANGE_WRITE);
+}
+
+static void *write_block(void *argument)
+{
+	struct sink *sink = argument;
+
+	write_bytes(sink, sink->block, BLOCK_SIZE);
+	if (++sink->blocks % BLOCKS_PER_SAVE == 0)
+		start_saving(sink);
 	return NULL;
 }
 
@@ -72,7 +84,7 @@ static int sink_close(void *cookie)
 		sink->cause = errno;
 	if (sink->cause)
 		sink->owner.failed(sink->owner.context, sink->file.name, sink->cause);
-	sync_file_range(sink->file.descriptor, 0, 0, SYNC_FILE_RANGE_WRITE);
+	start_saving(sink);
 	sink->owner.closed(sink->owner.context, sink->file);
 	free(sink->filling);
 	free(sink->block);
