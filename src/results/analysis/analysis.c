@@ -49,13 +49,17 @@ static json_t *find_all(const struct dataset *study)
 	return findings.lists;
 }
 
-/* The copy borrows all but its lists of people. */
+/* The copy borrows all but its lists of people. With visits, only theirs are tested. */
 static struct dataset vary(const struct dataset *dataset, const json_t *without, bool all_respond)
 {
 	struct dataset copy = *dataset;
 
 	copy.participants = (__typeof__(copy.participants)){ 0 };
 	copy.visits = (__typeof__(copy.visits)){ 0 };
+	ARRAY_EACH(visit, dataset->visits)
+		ARRAY_PUSH(copy.visits, vary(visit, without, all_respond));
+	if (copy.visits.count)
+		return copy;
 	ARRAY_EACH(participant, dataset->participants) {
 		struct participant_data kept = *participant;
 
@@ -63,8 +67,6 @@ static struct dataset vary(const struct dataset *dataset, const json_t *without,
 		if (!json_object_get(without, kept.id))
 			ARRAY_PUSH(copy.participants, kept);
 	}
-	ARRAY_EACH(visit, dataset->visits)
-		ARRAY_PUSH(copy.visits, vary(visit, without, all_respond));
 	return copy;
 }
 

@@ -84,6 +84,14 @@ struct reply {
 
 typedef ARRAY(struct reply) reply_array;
 
+#define DATE_SIZE sizeof "2024-12-31"
+
+struct recorded_signal {
+	bool present;
+	enum stream_kind kind;
+	double rate_hz; /* promised, or 0 */
+};
+
 /* One person at one visit. */
 struct participant_data {
 	char id[NAME_SIZE];
@@ -97,7 +105,10 @@ struct participant_data {
 	/* The rest is known only from a recording. */
 	const struct protocol *protocol;
 	const char *recording_path;
-	struct identity identity;
+	char date[DATE_SIZE];
+	struct recorded_signal eda, heart;
+	bool blind;
+	bool current; /* recorded by agents that take steps back and carry over what they learn */
 	int attempt;
 	enum outcome outcome;
 	const char *fault; /* from why_abandoned */
@@ -262,7 +273,8 @@ bool dataset_read_study(struct dataset *dataset, struct error *err);
 void dataset_warn(struct dataset *dataset, const char *format, ...) PRINTF_LIKE(2);
 /* The fault that a session ended in, without having gone on; NULL if there was none. */
 const char *why_abandoned(const struct recorded_session *session);
-/* Reads no file: all but SCRs, the heart and courses. The participant's protocol must be set. */
+/* Reads no file: all but SCRs, the heart and the courses. The participant's protocol must be set.
+ */
 void reduce_history(struct participant_data *participant, const struct recorded_session *session);
 /* That, with SCRs and the heart. */
 bool reduce_signals(struct participant_data *participant, const struct recorded_session *session,

@@ -77,6 +77,11 @@ void dataset_read_screening(struct dataset *dataset, const char *id, struct form
 	free(path);
 }
 
+static struct recorded_signal signal_of(const struct stream *stream)
+{
+	return (struct recorded_signal){ *stream->name, stream->kind, stream->rate_hz };
+}
+
 static struct participant_data participant_of(const struct attempt *attempt,
 					      const struct recorded_session *session,
 					      const struct protocol *protocol)
@@ -85,7 +90,10 @@ static struct participant_data participant_of(const struct attempt *attempt,
 	struct participant_data participant = {
 		.protocol = protocol,
 		.recording_path = attempt->recording_path,
-		.identity = *identity,
+		.eda = signal_of(&identity->eda),
+		.heart = signal_of(&identity->heart),
+		.blind = identity->blind,
+		.current = strverscmp(identity->program, "0.3") > 0,
 		.visit = attempt->visit,
 		.attempt = attempt->number,
 		.outcome = attempt->outcome,
@@ -93,6 +101,7 @@ static struct participant_data participant_of(const struct attempt *attempt,
 	};
 
 	TEXT_SET(participant.id, "%s", attempt->participant);
+	TEXT_SET(participant.date, "%s", identity->opened_at);
 	return participant;
 }
 

@@ -173,11 +173,10 @@ static int write_recorded(const struct page *page, const struct described *study
 	int sessions = 0;
 
 	ARRAY_EACH(participant, page->dataset->participants) {
-		const struct identity *identity = &participant->identity;
-		const struct stream *stream =
-			kind == STREAM_EDA ? &identity->eda : &identity->heart;
+		const struct recorded_signal *stream =
+			kind == STREAM_EDA ? &participant->eda : &participant->heart;
 
-		if (!is_described(study, participant) || !*stream->name || stream->kind != kind)
+		if (!is_described(study, participant) || !stream->present || stream->kind != kind)
 			continue;
 		sessions++;
 		lowest = fmin(lowest, stream->rate_hz > 0 ? stream->rate_hz : NAN);
@@ -282,9 +281,8 @@ static struct described describe(const struct dataset *dataset, const struct pro
 			continue;
 		json_object_set_new(ids, participant->id, json_null());
 		study.sessions += participant->protocol->phase_count > 0;
-		study.current |= strverscmp(participant->identity.program, "0.3") > 0;
-		study.blinded +=
-			participant->identity.blind && participant->protocol->phase_count > 0;
+		study.current |= participant->current;
+		study.blinded += participant->blind && participant->protocol->phase_count > 0;
 		study.typed_ceilings += participant->typed_ceiling;
 		study.rated_by_slider |= participant->rated_by_slider;
 		study.rated_aloud |= participant->rated_aloud;

@@ -9,9 +9,8 @@ struct described {
 	struct protocol *visits[MAX_VISITS];
 	int people, sessions, blinded, typed_ceilings;
 	int blocks;	/* over all its visits */
-	bool current;	/* recorded by agents that take steps back and carry over what they learn */
 	int restrained; /* sessions with the rules that can overrule an agent */
-	bool rated, rated_by_slider, rated_aloud, has_heart, used_heart;
+	bool current, rated, rated_by_slider, rated_aloud, has_heart, used_heart;
 };
 
 /* What comes before that item in a list such as "a, b and c". */

@@ -13,7 +13,6 @@
 /* Every report begins so, which is how one is told from a file that must not be replaced. */
 #define OPENING "<!DOCTYPE html>\n<html lang='en' data-spiderlab-report="
 #define STYLE_LIMIT ((size_t)64 * 1024)
-#define DATE_SIZE sizeof "2024-12-31"
 
 static const char *study_name(const struct page *page)
 {
@@ -47,7 +46,7 @@ static void write_dates(const struct page *page)
 	time_t now = time(NULL);
 
 	ARRAY_EACH(participant, page->dataset->participants) {
-		TEXT_SET(date, "%s", participant->identity.opened_at);
+		TEXT_SET(date, "%s", participant->date);
 		if (*date && (!*first || strcmp(date, first) < 0))
 			TEXT_SET(first, "%s", date);
 		if (strcmp(date, last) > 0)
