@@ -95,7 +95,8 @@ void roster_check_recordings(struct roster *roster, bool dry_runs)
 	ARRAY_EACH(attempt, roster->attempts) {
 		struct error why;
 
-		if (attempt->dry_run != dry_runs || attempt->outcome == OUTCOME_CANCELLED)
+		if (attempt->dry_run != dry_runs || attempt->outcome == OUTCOME_CANCELLED ||
+		    attempt_is_usable(attempt))
 			continue;
 		struct recording *recording = recording_open(attempt->recording_path, &why);
 

@@ -48,8 +48,9 @@ struct flow {
 /* An attempt whose engine died gets its outcome here. Clear the roster also after a failure. */
 bool roster_read(struct study *study, struct roster *roster, struct error *err);
 /*
- * Opens the recording of each real attempt, or of each dry run. One that is missing or cannot be
- * opened gets its `damage`, and one whose session never began counts as cancelled.
+ * Opens the recording of each real attempt, or of each dry run, that is not done. One that is
+ * missing or cannot be opened gets its `damage`, and one whose session never began counts as
+ * cancelled.
  */
 void roster_check_recordings(struct roster *roster, bool dry_runs);
 /* For a recording that fails while it is read. */
