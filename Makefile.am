@@ -111,6 +111,7 @@ libspiderlab_a_SOURCES = \
 	src/results/report/participants.c src/results/report/plot.c src/results/report/plot.h \
 	src/results/report/references.c src/results/report/report.c src/results/report/report.h \
 	src/results/report/session_plots.c src/results/report/sheets.c src/results/report/sheets.h \
+	src/results/report/terms.c src/results/report/terms.h \
 	src/session/event.c src/session/event.h \
 	src/session/event_words.c src/session/event_words.h \
 	src/session/glossary.c src/session/glossary.h \
@@ -306,7 +307,7 @@ SUITES = \
 	tests/power/curve_test tests/power/sample_test \
 	tests/protocol/manual_test tests/protocol/protocol_test tests/protocol/visits_test \
 	tests/record/recording_test \
-	tests/report/looks_test tests/report/report_test \
+	tests/report/looks_test tests/report/report_test tests/report/words_test \
 	tests/session/guard_test tests/session/restraint_test tests/session/safety_test \
 	tests/session/timeline_test \
 	tests/signal/contact_test tests/signal/tracker_test \

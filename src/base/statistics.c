@@ -160,9 +160,9 @@ struct test stats_welch_t(const double *a, const double *b, size_t count, enum t
 
 	test.estimate = (struct estimate){ "difference in means", x.mean - y.mean, NAN, NAN };
 	if (x.n < 2 || y.n < 2)
-		return test_refused(test, "it needs two people under each condition");
+		return test_refused(test, "it needs two people in each group");
 	if (fmax(x.sd, y.sd) <= rounding_error(a, b, count))
-		return test_refused(test, "nobody differs within either condition");
+		return test_refused(test, "nobody differs within either group");
 
 	double of_x = x.sd * x.sd / x.n, of_y = y.sd * y.sd / y.n;
 	test_set_t(&test, sqrt(of_x + of_y),
@@ -306,7 +306,7 @@ struct test stats_two_proportions(int hits_a, int n_a, int hits_b, int n_b)
 	struct test test = test_new("two-proportion z", "z", TAIL_BOTH, n_a < n_b ? n_a : n_b);
 
 	if (test.n < 2)
-		return test_refused(test, "it needs two people under each condition");
+		return test_refused(test, "it needs two people in each group");
 
 	double a = (double)hits_a / n_a, b = (double)hits_b / n_b;
 	struct limits of_a = limits_wilson(hits_a, n_a), of_b = limits_wilson(hits_b, n_b);

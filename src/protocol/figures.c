@@ -20,7 +20,7 @@ const struct figure_kind figure_kinds[FIGURE_LIMIT] = {
 				      "the squared error of the mean of " RATINGS },
 	[FIGURE_SCL_US] = { "scl_us", "uS", "scl", "SCL (µS)",
 			    "the mean skin conductance level (SCL, in microsiemens)" },
-	[FIGURE_LIVE_LEVEL] = { "live_level", "", "scl", "Live level (0 to 10)",
+	[FIGURE_LIVE_LEVEL] = { "live_level", "", "scl", "Level (0 to 10)",
 				"the mean level of skin conductance in the session (0 to 10)" },
 	[FIGURE_SCR_COUNT] = { "scr_count", "", "scr", "Number of SCRs",
 			       "the number of skin conductance responses (SCRs)" },

@@ -260,9 +260,9 @@ START_TEST(an_agent_that_steers_by_ratings_is_not_judged_by_the_skin)
 	assert_contains(page, "judged by the ratings: SUDs");
 	assert_contains(page, "Ladder, a target stood for ten times its value in SUDs");
 	assert_contains(page, "<i>Felt.</i> The stimulus was chosen by a Kalman filter");
-	assert_contains(page, "Under Felt, Titrate, Ladder a target is a rating");
+	assert_contains(page, "Under Felt, Titrate and Ladder a target is a rating");
 	ck_assert(!strstr(page, "their reach") && !strstr(page, "cold hands") &&
-		  !strstr(page, "a target was a live level"));
+		  !strstr(page, "a target was a level"));
 	ck_assert_str_eq(
 		query("csv/steps.csv",
 		      "SELECT DISTINCT condition FROM t WHERE felt <> '' AND "

@@ -138,9 +138,9 @@ START_TEST(the_text_keeps_to_the_outcomes_and_speaks_of_arms)
 	const char *text = run_ok("spiderlab analyze --study study --dry-runs | tee tables");
 
 	ck_assert_int_lt(strtol(run_ok("wc -l <tables"), NULL, 10), 400);
-	ck_assert_str_eq(run_ok("awk 'length > 80 || /Condition|in the blocks/' tables"), "");
+	ck_assert_str_eq(run_ok("awk 'length > 80 || /Method|in the blocks/' tables"), "");
 	assert_contains(text, "== How each form was given");
-	assert_contains(text, "  Method: ANCOVA\n");
+	assert_contains(text, "  Test: ANCOVA\n");
 	assert_contains(run_ok("grep -A2 '^ Post, BAT: Steps completed$' tables | tr -s ' '"),
 			format("Felt minus Titrate %g %.2f (", number_in(test, "n"),
 			       number_in(test, "estimate")));

@@ -83,7 +83,7 @@ START_TEST(a_messy_study_has_its_deviations_and_notes_as_text)
 	assert_contains(html, "<h2>Without the people who had a stop");
 	assert_contains(html, "<h2>With the non-responders");
 	assert_contains(html, "quitter · not analysed");
-	assert_contains(html, format("risen by %d steps since the last", OUTDATING_RISES));
+	assert_contains(html, format("gone %d steps up since the last", OUTDATING_RISES));
 	assert_contains(html, "was scheduled after the exposure, and nobody answered it");
 	assert_lacks(html, "DRY RUN");
 
@@ -370,7 +370,8 @@ START_TEST(the_references_are_just_the_sources_that_are_cited)
 	static const char *const protocols[] = { "paper", "heights", "trial" };
 
 	for (size_t i = 0; i < COUNT_OF(protocols); i++) {
-		char *methods = keep(xstrdup(strstr(report_of(protocols[i], ""), "<h2>Methods")));
+		char *methods = keep(
+			xstrdup(strstr(report_of(protocols[i], ""), "<h2>How the study was run")));
 		char *list = strstr(methods, "<h3>References");
 
 		ck_assert(list);

@@ -1,6 +1,6 @@
 #include "src/base/text.h"
 #include "src/results/analysis/analysis.h"
-#include "src/results/report/sheets.h"
+#include "src/results/report/terms.h"
 #include "ui/commands/commands.h"
 #include "ui/commands/source_options.h"
 #include "ui/commands/text_table.h"
@@ -8,23 +8,14 @@
 #include <stdio.h>
 #include <sys/param.h>
 
-#define LINE_WIDTH 80
 #define GUTTER 2
-
-static void write_wrapped(FILE *out, int indent, const char *text)
-{
-	while (*text) {
-		size_t size = text_line_size(text, LINE_WIDTH - indent);
-
-		fprintf(out, "%*s%.*s\n", indent, "", (int)size, text);
-		text += size + (text[size] == ' ');
-	}
-}
+#define TERM_COLUMNS 19
 
 static void print_sentences(const json_t *sentences)
 {
 	for (size_t i = 0; i < json_array_size(sentences); i++)
-		write_wrapped(stdout, 0, json_string_value(json_array_get(sentences, i)));
+		print_wrapped(stdout, LINE_COLUMNS, "",
+			      json_string_value(json_array_get(sentences, i)));
 }
 
 /* As many of a sheet's columns as fit in a line: its keys, then those from `first` to `end`. */
@@ -47,8 +38,8 @@ static void panel_advance(struct panel *panel)
 	do
 		width += GUTTER + panel->widths[panel->end++];
 	while (panel->end < panel->columns &&
-	       width + GUTTER + panel->widths[panel->end] <= LINE_WIDTH);
-	panel->overflows = width > LINE_WIDTH;
+	       width + GUTTER + panel->widths[panel->end] <= LINE_COLUMNS);
+	panel->overflows = width > LINE_COLUMNS;
 }
 
 static bool opens_group(const struct panel *panel, const struct sheet_row *row)
@@ -62,12 +53,12 @@ static bool opens_group(const struct panel *panel, const struct sheet_row *row)
 static void add_group(struct text_table *table, const struct panel *panel,
 		      const struct sheet_row *row)
 {
-	char text[4 * LINE_WIDTH] = "";
+	char text[4 * LINE_COLUMNS] = "";
 
 	for (int i = 0; i < panel->raised; i++)
 		if (*row->cells[i])
 			TEXT_APPEND(text, "%s%s", *text ? ", " : "", row->cells[i]);
-	write_wrapped(table->stream, 1, text);
+	print_wrapped(table->stream, LINE_COLUMNS, " ", text);
 }
 
 /* A remark is made once, under the row's first line. */
@@ -83,7 +74,7 @@ static void add_row(struct text_table *table, const struct panel *panel,
 			text_table_add(table, "\t%s", row->cells[i]);
 	text_table_add(table, "\n");
 	if (panel->overflows)
-		write_wrapped(table->stream, 2 * GUTTER, row->cells[panel->first]);
+		print_wrapped(table->stream, LINE_COLUMNS, "    ", row->cells[panel->first]);
 	if (panel->first == keys && row->remark)
 		text_table_add(table, "    not computed: %s\n", row->remark);
 }
@@ -119,7 +110,7 @@ static size_t count_lines(struct panel panel)
 	return lines;
 }
 
-/* Words that end every row alike, such as the method, need no column. */
+/* Words that end every row alike, such as the test, need no column. */
 static bool ends_alike(const struct sheet *sheet)
 {
 	int last = sheet->headings.count - 1;
@@ -154,7 +145,8 @@ static void print_sheet(const struct sheet *sheet)
 	struct panel panel = lay_out(sheet);
 
 	printf("\n== %s\n", sheet->title);
-	write_wrapped(stdout, 0, sheet->note);
+	if (*sheet->note)
+		print_wrapped(stdout, LINE_COLUMNS, "", sheet->note);
 	while (panel.end < panel.columns) {
 		if (panel.first)
 			putchar('\n');
@@ -165,7 +157,7 @@ static void print_sheet(const struct sheet *sheet)
 		char *ending = xasprintf("%s: %s", sheet->headings.cells[panel.columns],
 					 sheet->rows.items[0].cells[panel.columns]);
 
-		write_wrapped(stdout, GUTTER, ending);
+		print_wrapped(stdout, LINE_COLUMNS, "  ", ending);
 		free(ending);
 	}
 }
@@ -175,7 +167,7 @@ static void print_cluster_peaks(const json_t *clusters)
 	struct text_table table = { 0 };
 
 	if (json_array_size(clusters) > 0)
-		puts("\n== Mean peak level, by cluster of people (rows) and of stimuli (columns)");
+		puts("\n== Mean peak rescaled SCL, by cluster of people (rows) and of stimuli (columns)");
 	for (size_t i = 0; i < json_array_size(clusters); i++) {
 		const json_t *peaks =
 			json_object_get(json_array_get(clusters, i), "peak_by_cluster");
@@ -192,15 +184,33 @@ static void print_cluster_peaks(const json_t *clusters)
 	text_table_print(&table, "r");
 }
 
-static void print_results(const json_t *results, bool brief)
+static void print_terms(const struct dataset *dataset, const json_t *results,
+			const struct sheets *sheets)
 {
-	struct sheets sheets = sheets_new(results);
+	json_t *terms = terms_used(dataset, results, sheets, ""), *meaning;
+	const char *word;
+
+	puts("\n== " TERMS_TITLE);
+	json_object_foreach(terms, word, meaning)
+		print_entry(word, TERM_COLUMNS, json_string_value(meaning));
+	json_decref(terms);
+}
+
+static void print_results(const struct dataset *dataset, const json_t *results, bool brief)
+{
+	struct sheets sheets = sheets_new(results), shown = { 0 };
 
 	ARRAY_EACH(sheet, sheets)
 		if (!brief || sheet->section <= SECTION_OUTCOMES ||
 		    strcmp(sheet->list, "questionnaires") == 0)
-			print_sheet(sheet);
+			ARRAY_PUSH(shown, *sheet);
+	print_terms(dataset, results, &shown);
+	puts("\n== Notes");
+	print_sentences(json_object_get(results, "notes"));
+	ARRAY_EACH(sheet, shown)
+		print_sheet(sheet);
 	print_cluster_peaks(json_object_get(results, "clusters"));
+	free(shown.items);
 	sheets_free(&sheets);
 }
 
@@ -236,14 +246,12 @@ static void print_tables(const json_t *results, const struct dataset *dataset)
 	if (dataset->dry_run)
 		puts("DRY RUNS: THESE ARE NOT REAL SESSIONS\n");
 	print_sentences(json_object_get(results, "summary"));
-	puts("\n== Notes");
-	print_sentences(json_object_get(results, "notes"));
-	print_results(results, brief);
-	puts("\n== Statistical methods");
+	print_results(dataset, results, brief);
+	puts("\n== Statistical analysis");
 	print_sentences(json_object_get(results, "methods"));
 	if (brief) {
 		puts("\n== The rest");
-		write_wrapped(stdout, 0,
+		print_wrapped(stdout, LINE_COLUMNS, "",
 			      "Each visit's signals and other forms, and any tables without the "
 			      "people who had a stop or with the non-responders, are in "
 			      "`spiderlab report` and in --json.");
@@ -279,9 +287,9 @@ const struct command analyze_command = {
 	.name = "analyze",
 	.summary = "Compute the study's statistics",
 	.details =
-		"It opens with the answer to the protocol's primary comparison. Every other test is\n"
-		"exploratory. A table for --scl or --suds has a row for each second and a column\n"
-		"for each ID_METHOD_TARGET, such as P1_RL_3, in the order run.",
+		"It opens with the answer to the protocol's primary comparison. Every other\n"
+		"test is exploratory. A table for --scl or --suds has a row for each second and\n"
+		"a column for each ID_METHOD_TARGET, such as P1_RL_3, in the order run.",
 	.options = { SOURCE_OPTIONS, OPTION_JSON },
 	.example = "analyze --study pilot --dry-runs",
 	.run = analyze,

@@ -50,6 +50,10 @@ struct label group_label(const struct comparison *comparison, int group);
 const char *variable_label(const struct variable *variable);
 /* As in "Follow up", from "follow_up". */
 struct label label_of_name(const char *name);
+/* What comes before that item in a list such as "a, b and c". */
+const char *joint(size_t index, size_t count);
+/* As "FSQ" is. */
+bool label_is_initials(const char *label);
 struct label visit_label(const struct protocol *protocol, int visit);
 struct label occasion_label(const char *occasion);
 

@@ -109,7 +109,7 @@ static void add_outcomes(const struct dataset *study, json_t *rows)
 		enum outcome outcome;
 		const char *label;
 	} endings[] = { { OUTCOME_COMPLETE, "Completed the session" },
-			{ OUTCOME_AT_LIMIT, "Ended after an automatic stop" },
+			{ OUTCOME_AT_LIMIT, "Ended at the limit, after an automatic stop" },
 			{ OUTCOME_ENDED_EARLY, "Ended early" },
 			{ OUTCOME_INTERRUPTED, "Interrupted by a fault" } };
 
@@ -153,7 +153,7 @@ static void add_primary(const struct dataset *visit, const json_t *primary, cons
 			is_in |=
 				json_is_number(json_array_get(json_object_get(group, "values"), i));
 		tested += is_in;
-		why = is_missing ? message_text(entry, "why") : "their condition is not compared";
+		why = is_missing ? message_text(entry, "why") : "their method is not compared";
 		if (!is_in)
 			json_object_set_new(
 				reasons, why,

@@ -47,6 +47,16 @@ struct label label_of_name(const char *name)
 	return label;
 }
 
+const char *joint(size_t index, size_t count)
+{
+	return index == 0 ? "" : index + 1 < count ? ", " : " and ";
+}
+
+bool label_is_initials(const char *label)
+{
+	return label[0] && isupper((unsigned char)label[1]);
+}
+
 struct label visit_label(const struct protocol *protocol, int visit)
 {
 	return label_of_name(protocol->visits[visit - 1].name);

@@ -4,16 +4,19 @@
 
 static void note_steering(const struct dataset *dataset, json_t *notes)
 {
-	char names[MAX_CONDITIONS * (NAME_SIZE + 2)] = "";
+	const char *labels[MAX_CONDITIONS];
+	char names[MAX_CONDITIONS * (NAME_SIZE + 5)] = "";
+	size_t count = 0;
 
 	for (int i = 0; dataset->protocol && i < dataset->protocol->condition_count; i++)
 		if (condition_steering(&dataset->protocol->conditions[i]) == STEERS_BY_RATINGS)
-			TEXT_APPEND(names, "%s%s", *names ? ", " : "",
-				    condition_label(dataset->protocol->conditions[i].name));
-	if (*names)
+			labels[count++] = condition_label(dataset->protocol->conditions[i].name);
+	for (size_t i = 0; i < count; i++)
+		TEXT_APPEND(names, "%s%s", joint(i, count), labels[i]);
+	if (count)
 		SENTENCE(notes,
-			 "Under %s a target is a rating: 3 stands for SUDs 30. So the error "
-			 "is that of the SUDs, and none is given for SCL.",
+			 "Under %s a target is a rating: 3 stands for SUDs 30. So the distance "
+			 "from the target is given for the ratings, and not for SCL.",
 			 names);
 }
 
@@ -91,12 +94,12 @@ static json_t *list_notes(const struct dataset *dataset, const json_t *results)
 	else
 		SENTENCE(
 			notes,
-			"Rescaled SCL, the post hoc level, is skin conductance level from 0 at each "
-			"person's lowest valid value to %g at their highest. SUDs are subjective units "
-			"of distress, from 0 to 100. An SCR is a skin conductance response.",
+			"Rescaled SCL is skin conductance level, put on a scale from 0 at each "
+			"person's lowest value in the session to %g at their highest. It is worked out "
+			"afterwards, so it differs from the level that the operator and the method saw.",
 			dataset->protocol->scale.post_hoc_top);
 	if (!dataset->protocol && dataset->design.declared)
-		SENTENCE(notes, "The tables have the conditions and targets of the paper's study, "
+		SENTENCE(notes, "The tables have the methods and targets of the paper's study, "
 				"so they take the analysis that its protocol declares.");
 	json_array_foreach(json_object_get(results, "questionnaires"), i, row)
 		stands_in |= json_integer_value(json_object_get(row, "cues")) > 0;
@@ -116,7 +119,7 @@ static json_t *list_notes(const struct dataset *dataset, const json_t *results)
 	if (dataset->protocols.count > 1)
 		SENTENCE(notes,
 			 "These sessions ran under %zu different protocol files. "
-			 "They are pooled by condition and target; the design is "
+			 "They are pooled by method and target; the design is "
 			 "that of the file %.12s.",
 			 dataset->protocols.count, dataset->protocol->sha256);
 	return notes;
@@ -163,8 +166,7 @@ static void describe_primary(const struct dataset *study, const json_t *primary,
 	    dataset_visit(study, design->visit)->high_target !=
 		    dataset_visit(study, design->visit)->low_target)
 		SENTENCE(methods, "Each person's value was their mean over the targets%s.",
-			 design->kind == DESIGN_WITHIN ? " that they had under every condition"
-						       : "");
+			 design->kind == DESIGN_WITHIN ? " that they had under every method" : "");
 }
 
 static void describe_tests(const json_t *results, json_t *methods)
@@ -175,15 +177,15 @@ static void describe_tests(const json_t *results, json_t *methods)
 		{ "ANOVA",
 		  "Three or more separate groups were compared by analysis of variance (ANOVA)." },
 		{ "ANCOVA",
-		  "Scores that had a baseline were compared between groups by analysis of covariance (ANCOVA), with that baseline as the covariate." },
+		  "Scores after exposure were compared between groups by analysis of covariance (ANCOVA), with the baseline score as the covariate." },
 		{ "Wilcoxon signed-rank",
-		  "Blocks were compared with relax by Wilcoxon signed-rank tests, with the Hodges-Lehmann estimate of the shift." },
+		  "Blocks were compared with the relax scene by Wilcoxon signed-rank tests, with the Hodges-Lehmann estimate of the shift." },
 		{ "exact McNemar",
-		  "Shares of the same people were compared by McNemar's exact test." },
+		  "Proportions of the same people were compared by McNemar's exact test." },
 		{ "two-proportion z",
-		  "Shares of separate groups were compared by two-proportion z-tests." },
+		  "Proportions of separate groups were compared by two-proportion z-tests." },
 		{ "binomial",
-		  "Among those who named a block, choices were tested against chance, one in the number of conditions, by exact binomial tests." },
+		  "Among those who named a block, choices were tested against chance, one in the number of methods, by exact binomial tests." },
 		{ "MANOVA",
 		  "The effect of order was tested by multivariate analysis of variance (MANOVA)." },
 	};
@@ -222,15 +224,17 @@ static json_t *list_methods(const struct dataset *study, const json_t *results)
 	if (json_array_size(json_object_get(results, "person_tests")))
 		SENTENCE(
 			methods,
-			"A person counted as higher at the high target if a one-sided Wilcoxon test of their paired seconds gave p < 0.01.");
+			"A person counted as higher at the high target if a one-sided Wilcoxon test of their values, paired second by second, gave p < 0.01.");
 	if (json_array_size(json_object_get(results, "clusters")))
 		SENTENCE(
 			methods,
-			"Each person's most arousing stimulus was clustered by k-means, with k chosen at the elbow.");
+			"Each person's most arousing stimulus was clustered by k-means, with the number of clusters chosen at the elbow.");
 	if (study->protocol && study->protocol->arms)
 		SENTENCE(methods,
 			 "Everyone was analysed in the arm to which they had been randomised.");
-	SENTENCE(methods, "Each test used everyone who had its values, and nothing was imputed.");
+	SENTENCE(
+		methods,
+		"Each test used everyone who had its values, and no missing value was filled in (imputed).");
 	if (json_is_object(json_object_get(results, "without_stopped")))
 		SENTENCE(
 			methods,
@@ -239,7 +243,7 @@ static json_t *list_methods(const struct dataset *study, const json_t *results)
 		SENTENCE(
 			methods,
 			"Sessions in which skin conductance level varied by under %g µS (non-responders) were left "
-			"out of the rescaled level, and the analysis was repeated with them.",
+			"out of rescaled SCL, and the analysis was repeated with them.",
 			study->design.min_range_us);
 	else if (study->protocol && study->design.min_range_us > 0)
 		SENTENCE(

@@ -34,7 +34,7 @@ static struct label measure_words(const struct comparison *primary)
 		TEXT_APPEND(words.text, " at the visit \"%s\"",
 			    visit_label(visit->protocol, visit->visit).text);
 	if (primary->baseline.dataset)
-		TEXT_APPEND(words.text, " after adjusting for its baseline");
+		TEXT_APPEND(words.text, " after adjusting for the baseline score");
 	return words;
 }
 
@@ -43,11 +43,7 @@ static json_t *description_of(const struct comparison *primary)
 	char groups[MAX_GROUPS * 2 * NAME_SIZE] = "";
 
 	for (int i = 0; i < primary->count; i++)
-		TEXT_APPEND(groups, "%s%s",
-			    !i			     ? ""
-			    : i < primary->count - 1 ? ", "
-						     : " and ",
-			    group_label(primary, i).text);
+		TEXT_APPEND(groups, "%s%s", joint(i, primary->count), group_label(primary, i).text);
 	return json_sprintf("%s between %s", measure_words(primary).text, groups);
 }
 

@@ -243,7 +243,7 @@ static bool add_conditions(struct dataset *dataset, const struct protocol *proto
 	for (int i = 0; i < protocol->condition_count; i++)
 		if (!dataset_add_condition(dataset, protocol->conditions[i].name))
 			return reject(err,
-				      "these sessions have over %d conditions between them; keep "
+				      "these sessions have over %d methods between them; keep "
 				      "each design in a study of its own",
 				      MAX_CONDITIONS);
 	return true;

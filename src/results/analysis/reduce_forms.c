@@ -122,7 +122,10 @@ static void label_score(struct dataset *dataset, struct reply *reply, const stru
 		TEXT_APPEND(scale.text, ", version %d", definition);
 	TEXT_SET(label.text, "%s: %s", message_text(entry, "label"), scale.text);
 	*scale.text = (char)tolower((unsigned char)*scale.text);
-	TEXT_SET(words.text, "the score on the %s (%s)", title, scale.text);
+	TEXT_SET(words.text, "the score on the %s (", title);
+	if (label_is_initials(message_text(entry, "label")))
+		TEXT_APPEND(words.text, "%s; ", message_text(entry, "label"));
+	TEXT_APPEND(words.text, "%s)", scale.text);
 	reply->label = dataset_word(dataset, label.text);
 	reply->words = dataset_word(dataset, words.text);
 }

@@ -200,7 +200,7 @@ static void say_pair(const struct dataset *study, const json_t *results, json_t 
 	char text[SENTENCE_SIZE];
 
 	if (p >= ALPHA && is_of_errors(design))
-		SENTENCE(sentences, "Neither condition clearly held %s better.",
+		SENTENCE(sentences, "Neither method clearly held %s better.",
 			 target_words(study).text);
 	else if (p >= ALPHA && best.median && count_of(primary, "n") < FEWEST_FOR_RANKS)
 		SENTENCE(sentences, "Too few people took part for this test to show a difference.");
@@ -209,7 +209,7 @@ static void say_pair(const struct dataset *study, const json_t *results, json_t 
 			 group_words(design, best.subject).text,
 			 group_words(design, best.other).text);
 	else if (is_of_errors(design))
-		SENTENCE(sentences, "%s held %s better than %s%s.",
+		SENTENCE(sentences, "The method %s held %s better than %s%s.",
 			 message_text(best.subject, "label"), target_words(study).text,
 			 message_text(best.other, "label"), prediction);
 	TEXT_SET(text, "%s", message_text(primary, "measure_words"));
@@ -288,13 +288,13 @@ static void say_several(const struct dataset *study, const json_t *results, json
 		SENTENCE(details, "%s", text);
 	}
 	if (is_of_errors(design) && beats_all && best)
-		SENTENCE(sentences, "%s held %s best.", message_text(best, "label"),
+		SENTENCE(sentences, "The method %s held %s best.", message_text(best, "label"),
 			 target_words(study).text);
 	else if (is_of_errors(design))
-		SENTENCE(sentences, "No one condition clearly held %s best.",
+		SENTENCE(sentences, "No one method clearly held %s best.",
 			 target_words(study).text);
 	SENTENCE(sentences, "The %d %s %s in %s (%s).", design->condition_count,
-		 study->protocol && study->protocol->arms ? "arms" : "conditions",
+		 study->protocol && study->protocol->arms ? "arms" : "methods",
 		 differ ? "differed" : "did not clearly differ",
 		 message_text(primary, "measure_words"),
 		 p_words("p", number_of(primary, "p")).text);
@@ -315,7 +315,7 @@ static void say_reach(const struct dataset *study, const json_t *results, json_t
 	if (highest < study->high_target / 2.0)
 		SENTENCE(
 			sentences,
-			"In the sessions themselves target %d was far off: the live level there averaged %.1f at most.",
+			"In the sessions themselves target %d was far off: the level there, from 0 to 10, averaged %.1f at most.",
 			study->high_target, highest);
 }
 
@@ -328,7 +328,7 @@ static void say_limits(const struct dataset *study, const json_t *results, json_
 	if (design->condition_count < study->condition_count)
 		SENTENCE(
 			sentences,
-			"This comparison takes %d of the %d conditions; the others are in the exploratory tests.",
+			"This comparison takes %d of the %d methods; the others are in the exploratory tests.",
 			design->condition_count, study->condition_count);
 	if (study->protocols.count > 1)
 		SENTENCE(
@@ -367,11 +367,11 @@ static void say_what_to_declare(const struct dataset *study, json_t *sentences)
 
 	SENTENCE(
 		sentences,
-		"There is no primary comparison: none was declared, and nobody meets all %d conditions. Each pair of them is in the exploratory tests.",
+		"There is no primary comparison: none was declared, and nobody meets all %d methods. Each pair of them is in the exploratory tests.",
 		design->condition_count);
 	SENTENCE(
 		sentences,
-		"To have one, name a measure and the conditions in the protocol before the sessions, as in: analysis = { measure = \"%s\"; conditions = [\"%s\", \"%s\"]; };",
+		"To have one, name a measure and the methods in the protocol before the sessions, as in: analysis = { measure = \"%s\"; conditions = [\"%s\", \"%s\"]; };",
 		figure_kinds[design->figure].name, design->conditions[0], design->conditions[1]);
 }
 
@@ -443,7 +443,7 @@ static void say_non_responders(const struct dataset *study, const json_t *result
 		SENTENCE(
 			sentences,
 			"In %d session%s the skin changed by under %g microsiemens. These non-responders are "
-			"left out of the rescaled skin level; results with them are given too.",
+			"left out of rescaled skin conductance; results with them are given too.",
 			count, count == 1 ? "" : "s", study->design.min_range_us);
 }
 

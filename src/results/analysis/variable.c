@@ -39,7 +39,7 @@ static const char *why_cut_short(const struct participant_data *participant)
 
 static const char *why_unmeasured(enum figure figure)
 {
-	return figure_is_rated(figure) ? "gave too few ratings" : "too little usable skin signal";
+	return figure_is_rated(figure) ? "gave too few ratings" : "too little valid skin signal";
 }
 
 static const char *segment_why_missing(const struct participant_data *participant,

@@ -69,10 +69,10 @@ void write_cluster_peaks(const struct page *page)
 	if (json_array_size(clusters) < 2)
 		return;
 	page_write(page,
-		   "<h3>Peak level by cluster</h3>\n"
+		   "<h3>Peak SCL by cluster</h3>\n"
 		   "<p class='note'>For the people of each cluster, the mean of the highest "
-		   "rescaled level that each cluster's stimuli gave them (and how many saw one). "
-		   "Each person's own cluster, in bold, holds their peak by construction.</p>"
+		   "rescaled SCL that each cluster's stimuli gave them (and how many saw one). "
+		   "Each person's own cluster, in bold, always holds their peak.</p>"
 		   "<table class='broad'><thead><tr><th class='text'>People of</th>");
 	ROWS_EACH(cluster, clusters)
 	page_write(page, "<th>Stimuli of %g</th>", row_number(cluster, "cluster"));

@@ -163,7 +163,7 @@ static void set_goal(struct columns *columns, const struct dataset *dataset, enu
 static const char *name_groups(const struct dataset *dataset)
 {
 	static const char *const names[CONTRAST_COUNT] = {
-		[CONTRAST_CONDITIONS] = "Condition",
+		[CONTRAST_CONDITIONS] = "Method",
 		[CONTRAST_TARGETS] = "Target",
 		[CONTRAST_RELAX] = "Phase",
 		[CONTRAST_BASELINE] = "Occasion",
@@ -180,7 +180,8 @@ static void add_group(struct columns *columns, const struct page *page, const js
 	const char *condition = message_text(group, "condition");
 	char label[LABEL_SIZE];
 
-	TEXT_SET(label, "%s\nn = %g", message_text(group, "label"), row_number(group, "n"));
+	TEXT_SET(label, "%s\n%g %s", message_text(group, "label"), row_number(group, "n"),
+		 row_number(group, "n") == 1 ? "person" : "people");
 
 	double *values = add_column(columns, "",
 				    *condition ? page_colour(page, condition) : COLOUR_FIRST, label)
@@ -317,7 +318,7 @@ static void draw_score(const struct page *page, const struct reply *questions)
 					   condition_label(questions[i].condition))
 					->values);
 	show_comparison((struct plot){ page, .name = questions->name, .title = questions->label,
-				       .wide = dataset->condition_count > 3, .x_title = "Condition",
+				       .wide = dataset->condition_count > 3, .x_title = "Method",
 				       .y_title = "Score (points)" },
 			columns);
 }

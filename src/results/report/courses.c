@@ -66,8 +66,8 @@ static const char *name_rest(const struct dataset *dataset)
 {
 	ARRAY_EACH(span, dataset->timeline)
 		if (span->block < 0 && strcmp(span->scene, "relax") != 0)
-			return "Relax or calibration";
-	return "Relax";
+			return "Relax scene or calibration";
+	return "Relax scene";
 }
 
 static void draw_course(struct plot *plot)

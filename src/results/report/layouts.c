@@ -6,7 +6,7 @@
 #define NUMBER_KEY(heading, pattern) { heading, pattern, .is_key = true }
 #define WORDS(heading, pattern) { heading, pattern, .is_text = true }
 #define FIGURE(heading, pattern) { heading, pattern, .is_text = false }
-#define CONDITION { "Condition", "{condition_label}", true, true, .heading_with_arms = "Arm" }
+#define CONDITION { "Method", "{condition_label}", true, true, .heading_with_arms = "Arm" }
 /* clang-format on */
 
 #define VISIT KEY("Visit", "{visit_label}")
@@ -14,19 +14,19 @@
 #define MEAN(heading) FIGURE(heading, "{mean}| ({sd})")
 #define MEAN_INTERVAL FIGURE("95% CI", "{low} to {high}")
 #define MEASURE KEY("Measure", "{measure_label}")
-#define CONTRAST KEY("Test", "{contrast}"), FIGURE("n", "{n}")
+#define CONTRAST KEY("Comparison", "{contrast}"), FIGURE("n", "{n}")
 #define INTERVAL         \
 	FIGURE("95% CI", \
 	       "{estimate_low}| to {estimate_high}|{?estimate_low}{!estimate_high} or more (one-sided)")
 #define DIFFERENCE \
-	FIGURE("Difference (SD)", "{estimate}| ({sd})|{?estimate}{!sd} (median)"), INTERVAL
+	FIGURE("Difference (SD)", "{estimate}| ({sd})|{?p}{?estimate}{!sd} (median)"), INTERVAL
 #define VERDICT                                                                                   \
 	FIGURE("Statistic", "{statistic_label}"),                                                 \
 		FIGURE("p", "{!contrary}{p}|{?contrary}opposite to predicted"),                   \
 		FIGURE("Two-sided p", "{?one_sided}{p_two_sided}"), FIGURE("Holm p", "{p_holm}"), \
-		FIGURE("Effect [95% CI]",                                                         \
+		FIGURE("Effect size [95% CI]",                                                    \
 		       "{effect_label} = {effect}| [{effect_low}, {effect_high}]"),               \
-		WORDS("Method", "{?p}{method_label}")
+		WORDS("Test", "{?p}{method_label}")
 #define MEDIAN FIGURE("Median [quartiles]", "{median} [{q1}, {q3}]")
 #define QUESTION(heading) VISIT, KEY(heading, "{label}"), KEY("When", "{occasion_label}"), CONDITION
 #define PERSON KEY("Participant", "{participant}"), VISIT
@@ -39,14 +39,14 @@ COLUMNS(checks, KEY("People", "{label}"), FIGURE("n", "{n}"),
 	WORDS("Smaller error", "{smaller_error}"), DIFFERENCE, VERDICT);
 COLUMNS(flow, KEY("Arm", "{arm_label}"), KEY("Stage", "{?leaves}- |{?depth}of whom: |{label}"),
 	FIGURE("People", "{n}"));
-COLUMNS(left_out, PERSON, NUMBER_KEY("Attempt", "{attempt}"), WORDS("Outcome", "{outcome_label}"),
-	WORDS("Why", "{why}"));
+COLUMNS(left_out, PERSON, NUMBER_KEY("Attempt", "{attempt}"),
+	WORDS("How it ended", "{outcome_label}"), WORDS("Why", "{why}"));
 COLUMNS(missing, PERSON, WORDS("From which tests, and why", "{from}: {why}"));
 COLUMNS(non_responders, PERSON, FIGURE("Range of SCL (µS)", "{range_us}"));
-COLUMNS(stops, CONDITION, FIGURE("Exposed", "{n}"), FIGURE("Alarm", "{alarm}"),
+COLUMNS(stops, CONDITION, FIGURE("n", "{n}"), FIGURE("Alarm", "{alarm}"),
 	FIGURE("Stopped", "{stopped}"), FIGURE("Level limit", "{level_limit}"),
-	FIGURE("SUDs limit", "{suds_limit}"), FIGURE("Own stop", "{participant}"),
-	FIGURE("Operator", "{operator}"));
+	FIGURE("SUDs limit", "{suds_limit}"), FIGURE("By participant", "{participant}"),
+	FIGURE("By operator", "{operator}"));
 COLUMNS(overruled, CONDITION, FIGURE("Decisions", "{decisions}"),
 	FIGURE("Overruled", "{overruled}"), FIGURE("Percent", "{percent}"));
 COLUMNS(rules, CONDITION, WORDS("What the rule did", "{label}"), FIGURE("Times", "{overruled}"));
@@ -59,14 +59,14 @@ COLUMNS(adverse_events, PERSON, WORDS("Arm", "{arm_label}"), WORDS("Severity", "
 COLUMNS(outcomes, KEY("Score", "{label}"), KEY("Visit", "{time_label}"), KEY("Arm", "{arm_label}"),
 	FIGURE("n", "{n}"), FIGURE("Missing", "{missing}"), MEAN("Mean (SD)"), MEAN_INTERVAL);
 COLUMNS(measures, CELL, MEAN("Mean (SD)"), FIGURE("MSE per second", "{mse_per_second}"),
-	FIGURE("MSE of mean", "{mse_of_mean}"), FIGURE("µS", "{scl_us}"),
-	FIGURE("Live level", "{live_level}"));
-COLUMNS(higher, CONDITION, FIGURE("Higher", "{higher}"), FIGURE("n", "{n}"),
+	FIGURE("MSE of mean", "{mse_of_mean}"), FIGURE("SCL (µS)", "{scl_us}"),
+	FIGURE("Level", "{live_level}"));
+COLUMNS(higher, CONDITION, FIGURE("People higher", "{higher}"), FIGURE("n", "{n}"),
 	FIGURE("Median r", "{median_r}"));
-COLUMNS(shares, CONTRAST, FIGURE("Difference in share", "{estimate}"), INTERVAL, VERDICT);
+COLUMNS(shares, CONTRAST, FIGURE("Difference in proportion", "{estimate}"), INTERVAL, VERDICT);
 COLUMNS(manova, VISIT, CONTRAST, FIGURE("Lambda", "{estimate}"), VERDICT);
 COLUMNS(ranks, VISIT, MEASURE, CONTRAST, FIGURE("Median shift", "{estimate}"), INTERVAL, VERDICT);
-COLUMNS(scr, CELL, MEAN("Count, mean (SD)"), FIGURE("A minute", "{scr_per_min}"),
+COLUMNS(scr, CELL, MEAN("Count, mean (SD)"), FIGURE("Count a minute", "{scr_per_min}"),
 	FIGURE("Amplitude (µS)", "{scr_amplitude_us}"),
 	FIGURE("Sum (µS a minute)", "{scr_sum_us_per_min}"));
 COLUMNS(heart, VISIT, KEY("Measure", "{figure_label}"), KEY("Phase", "{label}"), CONDITION,
@@ -78,7 +78,7 @@ COLUMNS(score_tests, VISIT, MEASURE, CONTRAST, DIFFERENCE, VERDICT);
 COLUMNS(ratings, QUESTION("Item"), FIGURE("n", "{n}"), MEDIAN);
 COLUMNS(options, QUESTION("Item"), WORDS("Answer", "{answer}"), FIGURE("People", "{count} of {n}"));
 COLUMNS(blocks, CONTRAST, FIGURE("Same", "{same}"), FIGURE("Chance", "{chance}"),
-	FIGURE("Share", "{estimate}"), INTERVAL, VERDICT);
+	FIGURE("Proportion", "{estimate}"), INTERVAL, VERDICT);
 COLUMNS(clusters, NUMBER_KEY("Cluster", "{cluster}"), FIGURE("n", "{n}"), MEAN("Peak, mean (SD)"),
 	WORDS("Centre", "{words}"));
 
@@ -87,7 +87,7 @@ const char *const section_titles[SECTION_COUNT] = {
 	[SECTION_FLOW] = "Who took part",
 	[SECTION_SAFETY] = "Safety",
 	[SECTION_OUTCOMES] = "Scores before and after",
-	[SECTION_RELAX] = "Exposure against relax",
+	[SECTION_RELAX] = "Exposure against the relax scene",
 	[SECTION_SCL] = "Skin conductance level (SCL)",
 	[SECTION_SUDS] = "Distress ratings (SUDs)",
 	[SECTION_SCR] = "Skin conductance responses (SCRs)",
@@ -106,9 +106,9 @@ const char *const section_titles[SECTION_COUNT] = {
 	  label ": high target minus low", EXPLORATORY }, \
 	{ section, "people_higher", NULL, signal, higher, \
 	  label ": people higher at the high target", \
-	  "The study's test: one-sided Wilcoxon on each person's paired seconds, at p<0.01. " \
+	  "The paper's test: a one-sided Wilcoxon test of each person's values, paired second by second, at p < 0.01. " \
 	  "Successive seconds are not independent, so it overstates the evidence." }, \
-	{ section, "tests", "people_higher", signal, shares, label ": those shares compared", \
+	{ section, "tests", "people_higher", signal, shares, label ": those proportions compared", \
 	  EXPLORATORY }, \
 	{ section, "tests", "mse_per_second", signal, errors, \
 	  label ": MSE per second, compared", \
@@ -124,8 +124,7 @@ const char *const section_titles[SECTION_COUNT] = {
 
 const struct layout layouts[] = {
 	{ SECTION_PRIMARY, "primary.groups", NULL, NULL, groups,
-	  "The groups of the primary comparison",
-	  "n is the number of people, SD the standard deviation, and CI the confidence interval." },
+	  "The groups of the primary comparison", "" },
 	{ SECTION_PRIMARY, "primary", NULL, NULL, errors, "The primary test",
 	  "It stands alone, so its p needs no correction." },
 	{ SECTION_PRIMARY, "primary_pairs", NULL, NULL, errors, "Each pair of its groups",
@@ -136,13 +135,13 @@ const struct layout layouts[] = {
 	{ SECTION_FLOW, "flow", NULL, NULL, flow, "Participant flow",
 	  "People on a line with a dash leave the count there." },
 	{ SECTION_FLOW, "left_out", NULL, NULL, left_out, "Attempts left out",
-	  "Of the attempts that reached a block, the first that is done counts, or else the latest." },
+	  "Of the attempts that reached a block, the first that was complete or ended at the limit counts, or else the latest." },
 	{ SECTION_FLOW, "missing", NULL, NULL, missing, "People missing from a test",
 	  "Nothing is filled in for them. They are in every test for which they have the values." },
 	{ SECTION_FLOW, "non_responders", NULL, NULL, non_responders, "Non-responders",
 	  "Rescaling would stretch their noise to the size of a real response." },
 	{ SECTION_SAFETY, "stops", NULL, NULL, stops, "Alarms and stops",
-	  "People who had one with the stimulus on show, in any attempt. A stop is an outcome: what they completed counts." },
+	  "People who had one with the stimulus on show, in any attempt. The alarm is a very high rating. A stop is automatic when the level or SUDs stay at their limit. What came before a stop is still analysed." },
 	{ SECTION_SAFETY, "overruled", NULL, NULL, overruled,
 	  "Decisions that a safety rule overruled",
 	  "A method is judged by what was shown, overruled steps included." },
@@ -154,14 +153,16 @@ const struct layout layouts[] = {
 	{ SECTION_OUTCOMES, "outcomes", NULL, NULL, outcomes, "Scores at each visit",
 	  "As observed. Missing counts everyone who began and has no score here." },
 	{ SECTION_OUTCOMES, "tests", "ancova", NULL, score_tests,
-	  "Scores adjusted for their baseline",
+	  "Scores adjusted for the baseline score",
 	  "By analysis of covariance (ANCOVA). " EXPLORATORY },
-	{ SECTION_OUTCOMES, "tests", "change", NULL, score_tests, "Scores against their baseline",
+	{ SECTION_OUTCOMES, "tests", "change", NULL, score_tests,
+	  "Scores against the baseline score",
 	  "Without a control group, a change may have other causes. " EXPLORATORY },
-	{ SECTION_RELAX, "tests", "against_relax", NULL, ranks, "The blocks against relax",
-	  "Relax is the rated relax phases for SUDs, and otherwise the baseline. " EXPLORATORY },
+	{ SECTION_RELAX, "tests", "against_relax", NULL, ranks,
+	  "The blocks against the relax scene",
+	  "For SUDs that is every rated relax phase, and otherwise the baseline, the rest at the start. " EXPLORATORY },
 	TRACE_LAYOUTS(SECTION_SCL, "scl", "Rescaled SCL",
-		      " The live level is the one that was measured in the session."),
+		      " The level is the one that the operator saw in the session."),
 	TRACE_LAYOUTS(SECTION_SUDS, "suds", "SUDs", ""),
 	{ SECTION_SCR, "scr", NULL, NULL, scr, "SCRs in the blocks",
 	  "Means over people. Rates are for each minute of valid signal." },
@@ -181,11 +182,11 @@ const struct layout layouts[] = {
 	{ SECTION_FORMS, "scores", NULL, NULL, scores, "Questionnaire scores", "" },
 	{ SECTION_FORMS, "tests", "score", NULL, score_tests, "Scores compared", EXPLORATORY },
 	{ SECTION_FORMS, "tests", "which_block", NULL, blocks, "Which block was more ...",
-	  "The share of each condition among the n who chose one. " EXPLORATORY },
+	  "The proportion who chose each method, of the n who chose one. Same counts those who found no difference. " EXPLORATORY },
 	{ SECTION_FORMS, "ratings", NULL, NULL, ratings, "Single ratings", "" },
 	{ SECTION_FORMS, "options", NULL, NULL, options, "Other answers", "" },
 	{ SECTION_CLUSTERS, "clusters", NULL, NULL, clusters,
 	  "Clusters of each person's most arousing stimulus",
-	  "k-means, with k at the elbow and centres rounded. The peak is rescaled SCL." },
+	  "A cluster is a group of people whose skin conductance peaked at similar stimuli, found by k-means. Its centre is their typical stimulus, and the peak is rescaled SCL." },
 	{ 0 },
 };

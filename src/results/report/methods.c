@@ -5,11 +5,6 @@
 #include "src/signal/heart/variability.h"
 #include "src/signal/scr.h"
 
-const char *joint(size_t index, size_t count)
-{
-	return index == 0 ? "" : index + 1 < count ? ", " : " and ";
-}
-
 static bool is_described(const struct described *study, const struct participant_data *participant)
 {
 	return participant->protocol && !participant->absence &&
@@ -33,34 +28,34 @@ static void write_design(const struct page *page, const struct described *study)
 	TEXT_SET(hash, "%s", protocol->sha256);
 	page_write(page, "<h3>Design</h3>\n<p>");
 	if (page->dataset->dry_run)
-		page_write(page, "These sessions were rehearsals or simulations. ");
+		page_write(page, "These sessions were dry runs: rehearsals or simulations. ");
 	page_write(page,
 		   "Exposure to a virtual scene was controlled by the program spiderlab, under "
 		   "the protocol “%s” (SHA-256 checksum %s), with data from %d participant%s. ",
 		   protocol->name, hash, study->people, study->people == 1 ? "" : "s");
 	if (protocol->arms)
-		page_write(page,
-			   "Participants were randomised once, to one of %d parallel arms, from "
-			   "concealed blocks of varying size. ",
-			   protocol->condition_count);
+		page_write(
+			page,
+			"Participants were randomised once, to one of %d parallel arms, from "
+			"concealed, shuffled sets of varying size (permuted-block randomisation). ",
+			protocol->condition_count);
 	else if (protocol->condition_count > 1 && protocol->design.kind == DESIGN_BETWEEN)
-		page_write(page,
-			   "Each participant was allotted at random to one of %d conditions. ",
+		page_write(page, "Each participant was allotted at random to one of %d methods. ",
 			   protocol->condition_count);
 	else if (protocol->condition_count > 1)
 		page_write(
 			page,
-			"There were %d conditions, and each block of exposure had one of them. Each "
+			"There were %d methods, and each block of exposure had one of them. Each "
 			"participant's order was drawn at random from a balanced Latin square "
 			"(Williams, 1949). ",
 			protocol->condition_count);
 	else
-		page_write(page, "Everyone had the same condition. ");
+		page_write(page, "Everyone had the same method. ");
 
 	if (protocol->condition_count > 1 && study->blinded)
 		page_write(
 			page,
-			"The condition was hidden from the operator's screen in %d of %d sessions. ",
+			"The method was hidden from the operator's screen in %d of %d sessions. ",
 			study->blinded, study->sessions);
 
 	const struct study *folder = page->dataset->study;
@@ -78,7 +73,7 @@ static void write_phase(const struct page *page, const struct phase *phase)
 	double seconds = clock_seconds(phase->duration_ns);
 
 	if (phase->kind == PHASE_RELAX) {
-		page_write(page, "%s relaxing scene of %g s%s%s",
+		page_write(page, "%s relax scene of %g s%s%s",
 			   phase->skippable ? "an optional" : "a", seconds,
 			   phase->baseline ? " as the baseline" : "",
 			   phase->suds ? ", with ratings" : "");
@@ -215,7 +210,7 @@ static void write_heart(const struct page *page, const struct described *study)
 		"and its variability (Task Force, 1996): their standard deviation (SDNN), the "
 		"root mean square of their successive differences (RMSSD), the percentage of "
 		"those differences over 50 ms (pNN50), and the power at low (LF, 0.04 to 0.15 Hz) "
-		"and high frequencies (HF, 0.15 to 0.4 Hz), by Welch's method. The rate needed a "
+		"and high frequencies (HF, 0.15 to 0.4 Hz), by Welch's periodogram. The rate needed a "
 		"phase of %d s, SDNN, RMSSD and pNN50 %d s, HF %d s and LF %d s.</p>\n",
 		RATE_LEAST_S, SPREAD_LEAST_S, HF_LEAST_S, LF_LEAST_S);
 }
@@ -229,15 +224,15 @@ static void write_skin(const struct page *page, const struct described *study)
 	page_write(page,
 		   ". It counted as valid between %g and %g microsiemens (µS), with a slope "
 		   "within %g µS/s and no sudden drop. Skin conductance level (SCL) was the median "
-		   "of the last %g s of valid signal. During a session it was expressed as a live "
-		   "level, from 0 at the baseline's lowest SCL to %d at ",
+		   "of the last %g s of valid signal. During a session it was expressed as a "
+		   "level, from 0 at the baseline's lowest SCL to %d at the top of the scale, ",
 		   protocol->signal.min_us, protocol->signal.max_us,
 		   protocol->signal.max_slope_us_per_s, clock_seconds(protocol->signal.median_ns),
 		   MAX_LEVEL);
 	if (any_phase(study, PHASE_CALIBRATION))
-		page_write(page, "a ceiling set by each person's calibration");
+		page_write(page, "which was set by each person's calibration");
 	else
-		page_write(page, "a ceiling of %g µS", protocol->scale.ceiling_us);
+		page_write(page, "which was %g µS", protocol->scale.ceiling_us);
 	if (study->typed_ceilings)
 		page_write(page, " (the operator set another in %d of %d sessions)",
 			   study->typed_ceilings, study->sessions);
@@ -260,7 +255,7 @@ static void write_ratings(const struct page *page, const struct described *study
 		   study->rated_aloud || study->rated_by_slider ? "rated" : "were asked to rate",
 		   study->rated_aloud ? aloud : "on a slider", MAX_SUDS);
 	if (study->protocol->invite_ns)
-		page_write(page, " One was invited %g s before the end of each step.",
+		page_write(page, " A rating was invited %g s before the end of each step.",
 			   clock_seconds(study->protocol->invite_ns));
 	page_write(page, "</p>\n");
 }
@@ -409,12 +404,11 @@ static void write_prose(const struct page *page)
 	const struct dataset *dataset = page->dataset;
 
 	if (!dataset->protocol)
-		page_write(
-			page,
-			"<p>The data were tables of one value a second for %d people, used as "
-			"given. The order of conditions was taken from the order of each person's "
-			"columns. The tables hold no protocol, so none is described here.</p>\n",
-			(int)dataset->participants.count);
+		page_write(page,
+			   "<p>The data were tables of one value a second for %d people, used as "
+			   "given. The order of methods was taken from the order of each person's "
+			   "columns. The tables hold no protocol, so none is described here.</p>\n",
+			   (int)dataset->participants.count);
 	write_screening(page);
 	write_protocols(page);
 	page_write(page, "<h3>Analysis</h3>\n<p>");

@@ -1,6 +1,7 @@
 /* What the parts of the methods section share. */
 #pragma once
 
+#include "src/results/analysis/findings.h"
 #include "src/results/report/page.h"
 
 /* One protocol file, and the sessions that ran under it. */
@@ -12,9 +13,6 @@ struct described {
 	int restrained; /* sessions with the rules that can overrule an agent */
 	bool current, rated, rated_by_slider, rated_aloud, has_heart, used_heart;
 };
-
-/* What comes before that item in a list such as "a, b and c". */
-const char *joint(size_t index, size_t count);
 
 void write_questionnaires(const struct page *page, const struct described *study);
 void write_conditions(const struct page *page, const struct described *study);

@@ -14,9 +14,9 @@ static void write_learning(const struct page *page, const struct rl_settings *rl
 {
 	page_write(page,
 		   ", after " STUDY_CITED ", with an exploration rate of %g, a learning rate of %g "
-		   "and a discount of %g. It %s remembered levels between steps",
+		   "and a discount of %g. It %s from remembered levels between steps",
 		   rl->epsilon, rl->learning_rate, rl->discount,
-		   rl->rehearse ? "rehearsed" : "did not rehearse");
+		   rl->rehearse ? "also learned" : "did not learn");
 }
 
 static void write_ladder(const struct page *page, const struct ladder_settings *ladder)
@@ -114,19 +114,17 @@ void write_conditions(const struct page *page, const struct described *study)
 	const struct protocol *protocol = study->protocol;
 	char words[LABEL_SIZE];
 
-	page_write(page, "<h3>%s</h3>\n",
-		   protocol->arms		   ? "Arms"
-		   : protocol->condition_count > 1 ? "Conditions"
-						   : "Condition");
+	page_write(page, "<h3>%s</h3>\n", protocol->arms ? "Arms" : "How the stimulus was chosen");
 	for (int i = 0; i < protocol->condition_count; i++)
 		write_condition(page, study, &protocol->conditions[i]);
-	TEXT_SET(words,
-		 "a target was a live level, and a step was judged by the mean of its last %g s",
-		 clock_seconds(protocol->window_ns));
+	TEXT_SET(
+		words,
+		"a target was a level of skin conductance, and a step was judged by the mean of its last %g s",
+		clock_seconds(protocol->window_ns));
 	write_steered(page, protocol, STEERS_BY_LEVEL, words);
 	TEXT_SET(
 		words,
-		"a target stood for ten times its value in SUDs, up to %g, and not for a level of SCL",
+		"a target stood for ten times its value in SUDs, up to %g, and not for a level of skin conductance",
 		ratings_goal(protocol, MAX_LEVEL));
 	write_steered(page, protocol, STEERS_BY_RATINGS, words);
 }
@@ -149,9 +147,10 @@ static void write_restraints(const struct page *page, const struct described *st
 	page_write(
 		page,
 		" rules could overrule any choice of stimulus. It could not grow more intense "
-		"while the signal was invalid or sinking, or while a stop value was reached. No "
+		"while the skin's signal was invalid or falling as if an electrode were coming loose, "
+		"or while the level or the rating was at its limit. No "
 		"stimulus was shown again that matched or exceeded, in every attribute, one that "
-		"had led to a stop, unless the operator lifted that bar.");
+		"had led to a stop, unless the operator allowed it again.");
 	if (!study->rated)
 		return;
 	if (!page->dataset->dry_run)
@@ -159,7 +158,7 @@ static void write_restraints(const struct page *page, const struct described *st
 			page,
 			" Nor could it grow while a rating was awaited. One was asked for if the "
 			"first step of a rated block had brought none, or if the stimulus had "
-			"risen by %d steps since the last.",
+			"gone %d steps up since the last.",
 			OUTDATING_RISES);
 	page_write(page, " From a rating of %d (the alarm), it was lowered at each step%s.",
 		   study->protocol->stop.alarm_suds,
@@ -191,7 +190,7 @@ void write_safety(const struct page *page, const struct described *study)
 	page_write(
 		page,
 		"<h3>Safety</h3>\n<p>The participant and the operator could stop the exposure at "
-		"any time. It stopped by itself after %g s at a live level of %g",
+		"any time. It stopped by itself after %g s at a level of %g",
 		clock_seconds(protocol->stop.hold_ns), protocol->stop.level);
 	if (study->rated)
 		page_write(page, " or a rating of %d", protocol->stop.suds);

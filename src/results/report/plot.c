@@ -454,7 +454,7 @@ static void write_save_link(FILE *out, const char *file_name, const char *svg)
 		if (*svg)
 			markup_write(out, "%%%x", *svg++);
 	}
-	fputs("\">Save as SVG</a>", out);
+	fputs("\">Save as an image file</a>", out);
 }
 
 static void write_figure(struct plot plot, const char *file_name, const char *svg)

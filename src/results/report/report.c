@@ -4,6 +4,7 @@
 #include "src/base/files.h"
 #include "src/results/analysis/analysis.h"
 #include "src/results/report/page.h"
+#include "src/results/report/terms.h"
 #include "src/study/exports.h"
 
 #include <strings.h>
@@ -139,10 +140,8 @@ static bool is_drawn(const struct page *page, const struct sheet *sheet)
 	       json_array_get(json_object_get(page->results, "flow"), 0);
 }
 
-static void write_sections(const struct page *page)
+static void write_sections(const struct page *page, struct sheets sheets)
 {
-	struct sheets sheets = sheets_new(page->results);
-
 	for (size_t i = 0; i < sheets.count;) {
 		enum section section = sheets.items[i].section;
 
@@ -157,7 +156,26 @@ static void write_sections(const struct page *page)
 			write_cluster_peaks(page);
 		page_close_fold(page);
 	}
-	sheets_free(&sheets);
+}
+
+static void write_terms(const struct page *page, const struct sheets *sheets)
+{
+	/* The participants' sections and the account of the study use these, and come later. */
+	const char *later =
+		page->dataset->protocol
+			? "attribute, phase, relax scene, attempt, VR, SUDs, SCL, µS, level"
+			: "";
+	json_t *terms = terms_used(page->dataset, page->results, sheets, later), *meaning;
+	const char *word;
+
+	page_open_fold(page, 2, TERMS_TITLE);
+	page_write(page, "<table class='terms' aria-label='%s'>\n", TERMS_TITLE);
+	json_object_foreach(terms, word, meaning)
+		page_write(page, "<tr><td class='text'>%s</td><td class='text'>%s</td></tr>\n",
+			   word, json_string_value(meaning));
+	page_write(page, "</table>\n");
+	page_close_fold(page);
+	json_decref(terms);
 }
 
 static void write_notes(const struct page *page)
@@ -191,17 +209,22 @@ static bool write_page(const struct page *page, struct progress progress, struct
 {
 	if (!write_head(page, err))
 		return false;
+
+	struct sheets sheets = sheets_new(page->results);
+
 	write_opening(page);
 	page_write(page, "<main>\n");
+	write_terms(page, &sheets);
 	write_notes(page);
-	write_sections(page);
+	write_sections(page, sheets);
+	sheets_free(&sheets);
 	write_variant(
 		page, "without_stopped", "Without the people who had a stop",
-		"Stops need not fall evenly on the conditions, so leaving people out can bias the comparison.");
+		"Stops need not fall evenly on the methods, so leaving people out can bias the comparison.");
 	write_variant(
 		page, "with_non_responders", "With the non-responders",
 		"Their skin hardly changed, so rescaling it stretches noise into what can look like a large effect.");
-	page_open_fold(page, 2, "Methods");
+	page_open_fold(page, 2, "How the study was run");
 	if (page->out)
 		write_methods(page);
 	page_close_fold(page);

@@ -31,7 +31,7 @@ static const struct plot series_plots[SERIES_COUNT] = {
 				  "In microsiemens (µS). A break in the line is invalid signal." },
 	[SERIES_LEVEL] = { .name = "level",
 			   .title = "the level that the method saw",
-			   .y_title = "Live level (0 to 10)",
+			   .y_title = "Level (0 to 10)",
 			   .y = { 0, MAX_LEVEL },
 			   .caption =
 				   "Skin conductance, from its lowest at rest to the top of the scale. It jumps where a new top is set." },
@@ -359,7 +359,8 @@ static void show_fears(const struct page *page, const struct recorded_session *s
 			page, draw_fears, &belief, .name = "fears", .title = title,
 			.caption =
 				"The method's last estimate, with one standard deviation each way.",
-			.x_title = "Levels added, from its mildest value to its worst",
+			.x_title =
+				"Rise on the scale of 0 to 10, from its mildest value to its worst",
 			.y_title = "Attribute", .x = { 0, 1 } },
 		session);
 }
