@@ -195,7 +195,7 @@ static void explain(struct rect rest, int key)
 {
 	if (key == '?')
 		help_draw(rect_inset(rest, 0, 1), (const struct binding[]){ { 0 } }, NULL,
-			  help_terms_on_screen(), 0);
+			  help_terms_on_screen(TOPIC_SESSION), 0);
 }
 
 /* Returns the room that is left, as draw_unsaved does. */

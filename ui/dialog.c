@@ -83,6 +83,14 @@ static int await_key(struct terminal *terminal)
 	return press_leaves(key) ? PRESS_ESCAPE : key;
 }
 
+/* The box is drawn alone first, so that the words of the screen behind it are left out. */
+static void explain(struct terminal *terminal, struct dialog *dialog)
+{
+	draw_items(draw_box(dialog, terminal_begin(terminal)), dialog->items, dialog->count,
+		   dialog->selected);
+	dialog_help(terminal, dialog->title, dialog->keys, NULL);
+}
+
 /* Returns the first key that closes the dialog, and erases it. */
 static int run(struct terminal *terminal, struct dialog *dialog)
 {
@@ -97,7 +105,7 @@ static int run(struct terminal *terminal, struct dialog *dialog)
 			editor_draw(dialog->editor, room);
 		key = await_key(terminal);
 		if (keys_find(dialog->keys, key) == EXPLAIN)
-			dialog_help(terminal, dialog->title, dialog->keys, NULL);
+			explain(terminal, dialog);
 		else if (dialog->editor)
 			editor_press(dialog->editor, key);
 		else if (dialog->count)
@@ -219,8 +227,8 @@ bool dialog_path(struct terminal *terminal, const char *title, const char *text,
 	return true;
 }
 
-void dialog_help(struct terminal *terminal, const char *title, const struct binding *table,
-		 const char *about)
+void dialog_help_on(enum topic topic, struct terminal *terminal, const char *title,
+		    const struct binding *table, const char *about)
 {
 	static const struct binding keys[] = {
 		{ .name = "↑↓", .label = "Scroll" },
@@ -231,7 +239,7 @@ void dialog_help(struct terminal *terminal, const char *title, const struct bind
 		{ .key = PRESS_F1 },
 		{ 0 },
 	};
-	uint64_t terms = help_terms_on_screen();
+	uint64_t terms = help_terms_on_screen(topic);
 
 	for (int first = 0;;) {
 		struct rect screen = terminal_begin(terminal);

@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "src/session/glossary.h"
 #include "ui/editor.h"
 #include "ui/keys.h"
 
@@ -29,5 +30,6 @@ bool dialog_prompt(struct terminal *terminal, const char *title, const char *tex
 bool dialog_path(struct terminal *terminal, const char *title, const char *text, char *path,
 		 size_t size);
 /* A whole screen, made from the table and the words in the last frame. `about` may be NULL. */
-void dialog_help(struct terminal *terminal, const char *title, const struct binding *table,
-		 const char *about);
+void dialog_help_on(enum topic topic, struct terminal *terminal, const char *title,
+		    const struct binding *table, const char *about);
+#define dialog_help(...) dialog_help_on(TOPIC_OTHER, __VA_ARGS__)

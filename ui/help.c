@@ -1,21 +1,20 @@
 #include "ui/help.h"
 
 #include "src/base/memory.h"
-#include "src/session/glossary.h"
 #include "ui/draw.h"
 
 #include <curses.h>
 
 #define WORD_COLUMNS 20
 
-uint64_t help_terms_on_screen(void)
+uint64_t help_terms_on_screen(enum topic topic)
 {
 	uint64_t terms = 0;
 	char line[4096];
 
 	for (int row = 0; row < LINES; row++)
 		if (mvinnstr(row, 0, line, sizeof line - 1) != ERR)
-			terms |= glossary_find(line);
+			terms |= glossary_find(line, topic);
 	return terms;
 }
 

@@ -223,7 +223,7 @@ static void turn_help(struct monitor *monitor, int key)
 	    keys_scroll(key, &monitor->scrolled, monitor->help_rows, monitor->visible_rows))
 		return;
 	monitor->helping = keys_find(bindings, key) == HELP && !monitor->helping;
-	monitor->terms = help_terms_on_screen();
+	monitor->terms = help_terms_on_screen(TOPIC_OTHER);
 	monitor->scrolled = 0;
 }
 

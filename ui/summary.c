@@ -144,6 +144,8 @@ static void add_block(struct summary *summary, const struct recorded_block *bloc
 	}
 	TEXT_SET(line->text, "%s of %s", widget_clock(seconds).text,
 		 widget_clock(clock_seconds(phase->duration_ns)).text);
+	if (seconds > clock_seconds(phase->duration_ns) + 1)
+		TEXT_APPEND(line->text, " (an interrupted step begins again)");
 	if (!*block->condition)
 		return;
 	/* A blind assessor is sent here to see what needs care. */
@@ -179,26 +181,12 @@ static void separate_scores(const struct protocol *protocol, const struct row_ke
 	TEXT_SET(line->when, "%s", when);
 }
 
-struct score_name {
-	char text[NAME_SIZE];
-};
-
-static struct score_name name_of(const struct scale *scale)
-{
-	struct score_name name;
-
-	TEXT_SET(name.text, "%s", scale->name);
-	for (char *gap; (gap = strchr(name.text, '_'));)
-		*gap = ' ';
-	return name;
-}
-
 static void describe_score(const struct score_row *row, struct line *line)
 {
 	if (isnan(row->score.value))
-		TEXT_APPEND(line->text, "%s missing", name_of(row->scale).text);
+		TEXT_APPEND(line->text, "%s missing", row->scale->name);
 	else
-		TEXT_APPEND(line->text, "%s %.5g%s%s", name_of(row->scale).text,
+		TEXT_APPEND(line->text, "%s %.5g%s%s", row->scale->name,
 			    round(100 * row->score.value) / 100,
 			    score_is_stand_in(row) ? STAND_IN_MARK : "",
 			    row->score.flagged ? " (prorated)" : "");
@@ -230,7 +218,7 @@ static void add_scores(struct summary *summary)
 	bool any_stands_in = false;
 
 	if (forms->scores.count)
-		add_line(summary, STYLE_HEADING, "Scores");
+		add_line(summary, STYLE_HEADING, "Scores: ? explains each");
 	ARRAY_EACH(score, forms->scores) {
 		struct line *line = line_of(summary, first, &score->key);
 
@@ -303,7 +291,7 @@ static void show_help(struct terminal *terminal, const struct summary *summary)
 
 	ARRAY_EACH(score, summary->session->rows.scores) {
 		char *longer = xasprintf("%s\n%s %s: %s", text, score->key.instrument,
-					 name_of(score->scale).text, score->scale->description);
+					 score->scale->name, score->scale->description);
 
 		if (*score->scale->description && !strstr(text, longer + strlen(text))) {
 			free(text);
@@ -312,7 +300,9 @@ static void show_help(struct terminal *terminal, const struct summary *summary)
 			free(longer);
 		}
 	}
-	dialog_help(terminal, "Summary", bindings, text);
+	dialog_help_on(summary->session->recording->protocol->phase_count ? TOPIC_SESSION
+									  : TOPIC_OTHER,
+		       terminal, "Summary", bindings, text);
 	free(text);
 }
 

@@ -129,6 +129,8 @@ struct event_words event_explain(const struct protocol *protocol, const struct e
 			 event->which == PICTURE_RELAX ? "; take the headset off" : "");
 	else if ((event->kind == EVENT_STOP || event->kind == EVENT_PAUSE) && *event->text)
 		TEXT_SET(words.text, "%s", event->text);
+	else if (event->kind == EVENT_ASK && event->which == ASK_UNRATED)
+		TEXT_SET(words.text, "no rating since the %s last appeared", protocol->stimulus);
 	else if (event->kind == EVENT_CHECK)
 		TEXT_SET(words.text, "%s passed", check_titles[event->which]);
 	else if (event->kind == EVENT_OVERRIDE)

@@ -372,6 +372,20 @@ START_TEST(an_export_names_the_damaged_recording_that_it_passed_over)
 	tmux_close(tmux);
 }
 
+START_TEST(someone_undecided_is_shown_with_their_total_and_a_dry_run_can_be_fast)
+{
+	run_ok("spiderlab init study");
+	run_ok("spiderlab screen A --study study --answers 4,4,4,4,3,3,3,3,3,3,3,3,3,3,3,3,3,-");
+	struct tmux tmux = tmux_open(80, 24, "spiderlab --study study");
+
+	answer(tmux, "A is undecided: s says why", "r");
+	answer(tmux, "A is undecided: FSQ total", "n t");
+	answer(tmux, "ten times as fast", "Down Enter");
+	answer(tmux, "DRY RUN ×10", "e C-y");
+	tmux_wait_for(tmux, HOME_KEYS);
+	tmux_close(tmux);
+}
+
 START_TEST(a_tilde_is_the_home_folder_only_of_the_account_that_it_names)
 {
 	make_study();
@@ -388,6 +402,7 @@ START_TEST(a_tilde_is_the_home_folder_only_of_the_account_that_it_names)
 
 TEST_SUITE("home", typing_replaces_a_suggestion_and_the_heart_is_chosen_and_tested,
 	   an_export_names_the_damaged_recording_that_it_passed_over,
+	   someone_undecided_is_shown_with_their_total_and_a_dry_run_can_be_fast,
 	   a_tilde_is_the_home_folder_only_of_the_account_that_it_names,
 	   a_mistyped_id_is_renamed_or_removed_and_unblinding_is_asked_for,
 	   an_imported_person_is_asked_for_a_stratum_and_the_screen_follows_a_resize,

@@ -148,6 +148,58 @@ START_TEST(the_log_has_the_words_of_the_screens)
 		assert_contains(event_explain(NULL, &cases[i].event).text, cases[i].words);
 }
 
+static bool explains(const char *text, enum topic topic, const char *word)
+{
+	const struct term *term = glossary;
+
+	while (strcmp(term->word, word) != 0)
+		term++;
+	return glossary_find(text, topic) >> (term - glossary) & 1;
+}
+
+START_TEST(an_everyday_word_is_explained_only_where_it_has_our_meaning)
+{
+	const char *form = "SUDs at the last step, if they stop: done";
+
+	ck_assert(explains(form, TOPIC_OTHER, "SUDs") && !explains(form, TOPIC_OTHER, "step") &&
+		  !explains(form, TOPIC_OTHER, "stop") && !explains(form, TOPIC_OTHER, "done"));
+	ck_assert(explains(form, TOPIC_SESSION, "step") && explains(form, TOPIC_STUDY, "done"));
+}
+
+START_TEST(a_dialog_explains_its_own_words_and_not_those_behind_it)
+{
+	run_ok(format("spiderlab init s --protocol '%s'", source_path("protocols/trial.cfg")));
+	run_ok("spiderlab screen A --study s --total 20");
+	struct tmux tmux = tmux_open(80, 24, "spiderlab --study s");
+
+	tmux_wait_for(tmux, "A is ready");
+	tmux_press(tmux, "v '?'");
+	const char *help = tmux_wait_for(tmux, "Has left a trial");
+
+	assert_contains(help, "one appointment");
+	ck_assert(!strstr(help, "amplifier"));
+	tmux_close(tmux);
+}
+
+START_TEST(a_stop_says_just_what_it_rules_out_and_ends_the_last_decision)
+{
+	struct desk *desk = desk_exposing("rules", "C.UTF-8");
+
+	assert_shows(desk, "Decision level");
+	desk_tell(desk, INPUT_STOP, 0);
+	assert_shows(desk, "in every attribute.", "One attribute can still go higher");
+	desk_type(desk, "r" YES);
+	desk_wait(desk, 2);
+	assert_shows(desk, "RUNNING", "Decision none since the break");
+	assert_contains(event_explain(desk->view.protocol,
+				      &(struct event){ .kind = EVENT_ASK, .which = ASK_UNRATED })
+				.text,
+			"since the spider last appeared");
+	desk_wait(desk, 20);
+	assert_shows(desk, "Decision level");
+	desk_close(desk);
+}
+
 START_TEST(the_manual_has_the_same_glossary)
 {
 	const char *page = run_ok(format("tr -d '`' < '%s'", source_path("docs/glossary.md")));
@@ -158,7 +210,11 @@ START_TEST(the_manual_has_the_same_glossary)
 
 TEST_SUITE("help", the_help_explains_the_words_on_the_screen_and_no_others,
 	   a_dialog_goes_on_after_its_help, a_command_explains_the_jargon_in_its_help,
-	   every_help_fits_a_terminal_of_80_columns, the_log_has_the_words_of_the_screens,
+	   every_help_fits_a_terminal_of_80_columns,
+	   an_everyday_word_is_explained_only_where_it_has_our_meaning,
+	   a_dialog_explains_its_own_words_and_not_those_behind_it,
+	   a_stop_says_just_what_it_rules_out_and_ends_the_last_decision,
+	   the_log_has_the_words_of_the_screens,
 	   help_can_be_asked_for_in_a_question_which_it_cancels,
 	   forms_and_methods_are_named_in_full_beside_their_keys,
 	   a_visit_that_is_only_forms_has_no_before_or_after, the_manual_has_the_same_glossary)

@@ -107,7 +107,7 @@ START_TEST(a_stop_on_the_mildest_spider_shows_the_way_on)
 	ck_assert(desk->view.status.barring);
 	desk_type(desk, YES);
 	ck_assert(rig_logged(desk->rig, EVENT_DEVIATION, "a sneeze"));
-	ck_assert_msg(!strstr(desk_look(desk), "are ruled out") &&
+	ck_assert_msg(!strstr(desk_look(desk), "Ruled out: any") &&
 			      !strstr(desk_look(desk), "is ruled out"),
 		      "%s", desk_look(desk));
 	desk_type(desk, "r" YES);

@@ -130,8 +130,8 @@ static bool choose_action(struct home *home, struct error *err);
 static bool show_help(struct home *home, struct error *err)
 {
 	(void)err;
-	dialog_help(
-		home->terminal, "Home", list_keys(home->study).rows,
+	dialog_help_on(
+		TOPIC_STUDY, home->terminal, "Home", list_keys(home->study).rows,
 		study_is_trial(home->study) ? ABOUT_HOME
 			"People keep their arm if they drop out, and nobody replaces them."
 					    : ABOUT_HOME

@@ -1,5 +1,6 @@
 #include "src/base/rng.h"
 #include "src/study/adverse_events.h"
+#include "src/study/screening.h"
 #include "ui/console.h"
 #include "ui/home/actions.h"
 #include "ui/summary.h"
@@ -51,13 +52,13 @@ static bool confirm_run(struct home *home, struct error *err)
 	const struct participant *participant = &home->participant;
 	const struct attempt *last =
 		roster_deciding_attempt(&home->overview.roster, participant->id, false);
-	char title[64], text[400] = "";
+	char title[64], text[sizeof(struct screening_verdict) + 400] = "";
 
 	if (participant->eligibility != ELIGIBILITY_ELIGIBLE)
 		TEXT_SET(
 			text,
-			"%s is %s. The session starts only with an override, and your reason is recorded. ",
-			participant->id, eligibility_names[participant->eligibility]);
+			"%s.\n\nThe session starts only with an override, and your reason is recorded. ",
+			screening_verdict(home->study, participant).text);
 	if (last && !study_is_trial(home->study))
 		TEXT_APPEND(
 			text,
@@ -112,7 +113,13 @@ static bool choose_rehearsal(struct home *home, int *visit)
 
 bool home_dry_run(struct home *home, struct error *err)
 {
+	enum {
+		SIMULATED,
+		SPED_UP,
+		OWN_DEVICES
+	};
 	static const char *const kinds[] = { "With a simulated participant and VR app",
+					     "The same, ten times as fast",
 					     "With the study's own sensor and VR app" };
 	struct engine_options options = options_for(home, DRY_RUN_ID, 1);
 
@@ -127,9 +134,12 @@ bool home_dry_run(struct home *home, struct error *err)
 			       "For practice and pilots. It is kept apart from the real data.",
 			       kinds, COUNT_OF(kinds), 0);
 
-	if (kind == 0)
+	if (kind == SPED_UP)
+		options.speed = 10;
+	if (kind != OWN_DEVICES)
 		options.sensor = options.host = "sim";
-	return kind < 0 || ((kind == 0 || settle_devices(home, err)) && launch(home, options, err));
+	return kind < 0 ||
+	       ((kind != OWN_DEVICES || settle_devices(home, err)) && launch(home, options, err));
 }
 
 /* The summary follows even part of the answers, since those can be alarming too. */

@@ -14,6 +14,9 @@ static struct next_step step_before_session(const struct home *home)
 		return (struct next_step){
 			HOME_SCREEN, "is excluded and has no session. n enrols the next person."
 		};
+	if (home->participant.eligibility == ELIGIBILITY_UNDECIDED)
+		return (struct next_step){ HOME_SCREEN,
+					   "is undecided: s says why, and screens them again." };
 	if (home->participant.eligibility != ELIGIBILITY_ELIGIBLE)
 		return (struct next_step){ HOME_SCREEN, "must be screened first: press s." };
 	if (!*home->study->sensor || !*home->study->host)

@@ -85,7 +85,8 @@ bool home_visits(struct home *home, struct error *err)
 		menu_add(&menu, ALL_VISITS,
 			 dropout ? "Change the record of their dropping out"
 				 : "Record that they dropped out");
-	int visit = menu_choose(&menu, home->terminal, home->participant.id, NULL);
+	int visit = menu_choose(&menu, home->terminal, home->participant.id,
+				"Choose a visit, to run it or to record it as missed.");
 
 	if (visit < 0)
 		return true;

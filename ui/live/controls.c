@@ -285,7 +285,7 @@ static void draw_consequence(const struct controls *controls, struct rect *scree
 	else if (request == INPUT_LIFT)
 		TEXT_SET(
 			text,
-			"Allow what the last stop ruled out: that spider may be shown again, and worse. Do this only if the stop had another cause, or the participant wants to try again.");
+			"Allow what the last stop ruled out: that spider may be shown again, and stronger ones. Do this only if the stop had another cause, or the participant wants to try again.");
 	else if (request == INPUT_OVERRULE)
 		TEXT_SET(
 			text,

@@ -209,7 +209,7 @@ const struct binding *dashboard_page_keys(const struct dashboard *dashboard)
 static void turn_to(struct dashboard *dashboard, enum page page)
 {
 	if (page == PAGE_HELP)
-		dashboard->terms = help_terms_on_screen();
+		dashboard->terms = help_terms_on_screen(TOPIC_SESSION);
 	dashboard->page = dashboard->page == page ? PAGE_SESSION : page;
 	dashboard->scrolled = 0;
 }

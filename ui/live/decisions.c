@@ -16,6 +16,17 @@ const struct step *decisions_latest(const struct view *view)
 	return NULL;
 }
 
+const struct step *decisions_standing(const struct view *view)
+{
+	const struct step *latest = decisions_latest(view),
+			  *end = view->history.steps.items + view->history.steps.count;
+
+	for (const struct step *step = latest; step && step < end; step++)
+		if (step->result == STEP_BROKEN)
+			return NULL;
+	return latest;
+}
+
 int decision_attribute(const struct step *step)
 {
 	for (int i = 0; i < MAX_ATTRIBUTES; i++)
@@ -45,11 +56,12 @@ static void draw_choice(struct rect line, const struct view *view, const struct 
 
 void decisions_draw_latest(struct rect line, const struct view *view)
 {
-	const struct step *step = decisions_latest(view);
+	const struct step *step = decisions_standing(view);
 
 	draw_next(&line, STYLE_HEADING, "Decision ");
 	if (!step) {
-		draw_text(line, STYLE_DIM, "none in this phase");
+		draw_text(line, STYLE_DIM,
+			  decisions_latest(view) ? "none since the break" : "none in this phase");
 		return;
 	}
 	if (!isnan(step->mean_level) && !view_block_steers_by_ratings(view)) {

@@ -68,7 +68,7 @@ struct explanation halt_explain(const struct dashboard *dashboard)
 	else if (status->barring)
 		TEXT_APPEND(
 			why.text,
-			"\nThe %s at the stop, and all worse ones, are ruled out. i allows them again.",
+			"\nRuled out: any %s at least as strong as the stop's in every attribute. One attribute can still go higher if another is lower. i allows them again.",
 			stimulus);
 	return why;
 }

@@ -50,6 +50,8 @@ void stimulus_panel_draw(struct rect area, const struct dashboard *dashboard);
 
 /* decisions.c: the latest step of this take of the phase that led to a decision, or NULL. */
 const struct step *decisions_latest(const struct view *view);
+/* The same, but NULL once a stop or a pause has come after it. */
+const struct step *decisions_standing(const struct view *view);
 /* The attribute that the decision changed, or -1 for a hold. */
 int decision_attribute(const struct step *step);
 void decisions_draw_latest(struct rect line, const struct view *view);

@@ -66,7 +66,7 @@ static void draw_words(struct rect *area, const struct dashboard *dashboard)
 {
 	const struct view *view = dashboard->view;
 	const struct attributes *attributes = &view->protocol->attributes;
-	const struct step *decided = decisions_latest(view), *fears = learned_fears(view);
+	const struct step *decided = decisions_standing(view), *fears = learned_fears(view);
 	struct rect words = rect_take_bottom(area, attributes->count);
 	bool current = decided && spider_equal(decided->next, view->status.spider);
 
