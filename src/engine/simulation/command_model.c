@@ -216,8 +216,8 @@ struct participant_model *command_model_open(const char *command, const char *st
 	struct command_model *self = xcalloc(1, sizeof *self);
 
 	self->model = (struct participant_model){ command_begin, command_see,  command_invite,
-						  command_live,	 command_rate, command_probe,
-						  command_close };
+						  command_live,	 command_live, command_rate,
+						  command_probe, command_close };
 	self->stimulus = stimulus;
 	self->attributes = attributes;
 	self->patience_s = FIRST_PATIENCE_S;

@@ -250,6 +250,12 @@ static void live_until(struct simulated_participant *participant, int64_t now_ns
 		live_tick(participant);
 }
 
+void participant_live_without_skin(struct simulated_participant *participant, int64_t now_ns)
+{
+	for (; participant->ticks * LIFE_TICK_NS < now_ns; participant->ticks += TICKS_PER_SECOND)
+		live_second(participant);
+}
+
 double participant_eda_us(struct simulated_participant *participant, int64_t now_ns)
 {
 	live_until(participant, now_ns);

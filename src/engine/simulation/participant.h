@@ -31,3 +31,5 @@ int participant_rate(struct simulated_participant *participant, int shown);
 double participant_felt(const struct simulated_participant *participant);
 double participant_would_feel(const struct simulated_participant *participant,
 			      struct spider spider);
+/* Passes the time faster, for someone whose skin conductance is never read. */
+void participant_live_without_skin(struct simulated_participant *participant, int64_t now_ns);

@@ -21,6 +21,9 @@ struct participant_model {
 	void (*invite)(struct participant_model *model);
 	bool (*live)(struct participant_model *model, int64_t until_ns, struct response *response,
 		     struct error *err);
+	/* In place of `live`, throughout a life of which only what is felt is wanted. */
+	bool (*feel)(struct participant_model *model, int64_t until_ns, struct response *response,
+		     struct error *err);
 	/* The rating that they give now, on a slider that shows `shown`. Either can be NO_SUDS. */
 	int (*rate)(struct participant_model *model, int shown);
 	/* What they would come to feel if they were shown this spider now. No time passes. */

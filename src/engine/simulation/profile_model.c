@@ -47,6 +47,15 @@ static bool profile_live(struct participant_model *model, int64_t until_ns,
 	return true;
 }
 
+static bool profile_feel(struct participant_model *model, int64_t until_ns,
+			 struct response *response, struct error *err)
+{
+	(void)err;
+	participant_live_without_skin(participant_of(model), until_ns);
+	response->felt = participant_felt(participant_of(model));
+	return true;
+}
+
 static int profile_rate(struct participant_model *model, int shown)
 {
 	return participant_rate(participant_of(model), shown);
@@ -72,8 +81,8 @@ struct participant_model *profile_model_open(const char *profile,
 	struct profile_model *self = xcalloc(1, sizeof *self);
 
 	self->model = (struct participant_model){ profile_begin, profile_see,  profile_invite,
-						  profile_live,	 profile_rate, profile_probe,
-						  profile_close };
+						  profile_live,	 profile_feel, profile_rate,
+						  profile_probe, profile_close };
 	self->profile = profile;
 	self->attributes = attributes;
 	return &self->model;

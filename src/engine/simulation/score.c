@@ -75,7 +75,7 @@ static bool sit_through(const struct phase *block, int64_t rest_ns, struct parti
 {
 	struct response response;
 
-	if (!model->live(model, rest_ns, &response, err))
+	if (!model->feel(model, rest_ns, &response, err))
 		return false;
 	model->see(model, &spider);
 	for (int i = 0; i < block->target_count; i++) {
@@ -83,7 +83,7 @@ static bool sit_through(const struct phase *block, int64_t rest_ns, struct parti
 
 		means[i] = 0;
 		for (int second = stretch.settled + 1; second <= stretch.end; second++) {
-			if (!model->live(model, rest_ns + second * SECOND_NS, &response, err))
+			if (!model->feel(model, rest_ns + second * SECOND_NS, &response, err))
 				return false;
 			means[i] += response.felt;
 		}
