@@ -101,6 +101,26 @@ START_TEST(bids_marks_a_form_if_any_score_is_from_our_own_questions)
 			 "1 mixed\n");
 }
 
+START_TEST(a_form_without_scales_is_marked_too)
+{
+	run_ok("spiderlab simulate study --study study --participants 1 --seed 1");
+	run_ok("sqlite3 study/dry-runs/sim01/attempt-1.sqlite \"UPDATE answers SET mode = iif(instrument = 'experience', 'cues', 'paper')\"");
+	run_ok(EXPORT "bids");
+	ck_assert_str_eq(
+		each_row(
+			"phenotype/experience.tsv",
+			"{ print $c[\"own_questions_after\"], $c[\"mode_after\"], $c[\"own_questions_after_rl\"] }"),
+		"1 cues 1\n");
+	assert_contains(read_file("out/phenotype/experience.json"), "own_questions_after");
+	run_ok(EXPORT "csv --force");
+	const char *marked =
+		run_ok("awk -F, 'NR == 2 { print \"\", $NF, \"\" }' out/participants.csv");
+
+	assert_contains(marked, " experience_involvement ");
+	assert_contains(marked, " experience_spider_fear ");
+	ck_assert(!strstr(marked, "ssq") && !strstr(marked, "pq_"));
+}
+
 START_TEST(a_study_of_one_visit_has_no_word_of_visits_or_arms)
 {
 	run_ok("spiderlab simulate study --study study --participants 2 --seed 1");
@@ -112,4 +132,4 @@ TEST_SUITE("trial export", csv_has_a_row_for_each_person_and_visit_and_imputes_n
 	   bids_has_a_session_for_each_visit_that_was_made,
 	   bids_tells_the_scores_of_two_blocks_apart,
 	   bids_marks_a_form_if_any_score_is_from_our_own_questions,
-	   a_study_of_one_visit_has_no_word_of_visits_or_arms)
+	   a_form_without_scales_is_marked_too, a_study_of_one_visit_has_no_word_of_visits_or_arms)

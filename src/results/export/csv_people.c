@@ -61,11 +61,30 @@ static void put_reply(struct output *out, const struct participant_data *partici
 		put_text(out, name, reply ? reply->answer : NULL, question->description);
 }
 
+static void put_stand_ins(struct output *out, const reply_array *replies)
+{
+	char *names;
+	size_t size;
+	FILE *list = open_memstream(&names, &size);
+
+	ARRAY_EACH(reply, *replies) {
+		bool listed = false;
+
+		for (const struct reply *earlier = replies->items; earlier < reply; earlier++)
+			listed |= earlier->stand_in && strcmp(earlier->name, reply->name) == 0;
+		if (reply->stand_in && !listed)
+			fprintf(list, "%s%s", ftell(list) ? " " : "", reply->name);
+	}
+	fclose(list);
+	put_text(
+		out, "own_questions", names,
+		"The scores and single answers that are from spiderlab's own questions, and cannot be compared with published ones");
+	free(names);
+}
+
 static void put_results(struct output *out, const struct job *job, const struct layout *layout,
 			const struct participant_data *participant)
 {
-	char marked[1024] = "";
-
 	ARRAY_EACH(cell, layout->cells)
 		put_segment(out, participant, *cell);
 	ARRAY_EACH(question, *layout->questions)
@@ -78,12 +97,7 @@ static void put_results(struct output *out, const struct job *job, const struct 
 		   "From their lowest SCL to their highest");
 	put_count(out, "non_responder", has_range ? participant->non_responder : -1,
 		  "1 if that is too small to rescale, so that their post hoc figures are empty");
-	ARRAY_EACH(reply, participant->replies)
-		if (reply->stand_in && reply->kind == REPLY_SCORE && !strstr(marked, reply->name))
-			TEXT_APPEND(marked, "%s%s", *marked ? " " : "", reply->name);
-	put_text(
-		out, "own_questions", marked,
-		"The scores that are from spiderlab's own questions, and cannot be compared with published ones");
+	put_stand_ins(out, &participant->replies);
 }
 
 static struct output *begin_person(struct csv *csv, enum file file,

@@ -28,17 +28,24 @@ static void add_value(json_t *tables, const char *subject, const char *visit,
 					 key->source->title, key->source->citation));
 }
 
-/* The scales of a form share its two columns about how it was put, so these cover them all. */
-static struct score_row whole_form(const struct form_rows *forms, struct score_row whole)
+/* The items and scales of a form share two columns about how it was put. */
+static void add_marks(json_t *tables, const char *subject, const char *visit,
+		      const struct form_rows *forms, const struct row_key *key)
 {
-	ARRAY_EACH(row, forms->scores) {
-		if (row->key.source != whole.key.source || row->key.block != whole.key.block ||
-		    strcmp(row->key.instrument, whole.key.instrument) != 0 || !row->mode)
+	enum answer_mode mode = MODE_NONE;
+	bool stands_in = false;
+
+	ARRAY_EACH(row, forms->answers) {
+		if (row->key.source != key->source || row->key.block != key->block ||
+		    strcmp(row->key.instrument, key->instrument) != 0 || !row->mode)
 			continue;
-		whole.mode = !whole.mode || whole.mode == row->mode ? row->mode : MODE_MIXED;
-		whole.stands_in |= row->stands_in;
+		mode = !mode || mode == row->mode ? row->mode : MODE_MIXED;
+		stands_in |= row->mode == MODE_CUES;
 	}
-	return whole;
+	add_value(tables, subject, visit, key, "mode", 1, describe_column(MODE_HELP, ""),
+		  json_string(mode_names[mode]));
+	add_value(tables, subject, visit, key, "own_questions", 1,
+		  describe_column(OWN_QUESTIONS_HELP, ""), json_real(stands_in));
 }
 
 void phenotype_add(const struct job *job, json_t *tables, const char *subject, const char *visit,
@@ -50,18 +57,16 @@ void phenotype_add(const struct job *job, json_t *tables, const char *subject, c
 				  dataset_item_definition(job->dataset, row),
 				  describe_item(row->item), json_string(row->value));
 	ARRAY_EACH(row, forms->scores) {
-		struct score_row form = whole_form(forms, *row);
-
 		add_value(tables, subject, visit, &row->key, row->scale->name,
 			  dataset_scale_definition(job->dataset, row),
 			  describe_column(row->scale->description, ""),
 			  json_number_or_null(row->score.value));
-		add_value(tables, subject, visit, &row->key, "mode", 1,
-			  describe_column(MODE_HELP, ""), json_string(mode_names[form.mode]));
-		add_value(tables, subject, visit, &row->key, "own_questions", 1,
-			  describe_column(OWN_QUESTIONS_HELP, ""),
-			  json_real(score_is_stand_in(&form)));
+		add_marks(tables, subject, visit, forms, &row->key);
 	}
+	/* Some forms have no scales, and some items are in none. */
+	ARRAY_EACH(row, forms->answers)
+		if (row->mode && !row->free_text)
+			add_marks(tables, subject, visit, forms, &row->key);
 }
 
 static void write_row(struct output *out, const struct job *job, json_t *table, const char *subject)
