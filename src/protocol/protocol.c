@@ -2,10 +2,15 @@
 #include "src/base/memory.h"
 #include "src/protocol/schema.h"
 
+#include <dirent.h>
+#include <errno.h>
+#include <fnmatch.h>
 #include <sha2.h>
 #include <sys/param.h>
+#include <sys/stat.h>
 
 #define GOAL_BELOW_ALARM 10
+#define SHIPPED_FOLDER "protocols/"
 
 #define AGENT_NAME(name, description) #name,
 const char *const protocol_agent_names[] = { BUILT_IN_AGENTS(AGENT_NAME) };
@@ -175,9 +180,51 @@ static struct protocol *from_settings(struct settings *file, int visit, struct e
 	return protocol;
 }
 
+static int is_protocol_file(const struct dirent *entry)
+{
+	return fnmatch("*.cfg", entry->d_name, FNM_PERIOD) == 0;
+}
+
+/* The caller frees the path. Without one, the names that there are go on the end of `err`. */
+static char *find_shipped(const char *name, struct error *err)
+{
+	char *folder = file_shipped(SHIPPED_FOLDER), *found = NULL, names[256] = "";
+	struct dirent **entries = NULL;
+	int count = scandir(folder, &entries, is_protocol_file, alphasort);
+
+	if (strncmp(name, SHIPPED_FOLDER, strlen(SHIPPED_FOLDER)) == 0)
+		name += strlen(SHIPPED_FOLDER);
+	for (int i = 0; i < count; i++) {
+		const char *file = entries[i]->d_name;
+		char stem[NAME_MAX];
+
+		TEXT_SET(stem, "%.*s", (int)(strlen(file) - strlen(".cfg")), file);
+		TEXT_APPEND(names, "%s%s", i ? ", " : "", stem);
+		if (!found && (strcmp(name, stem) == 0 || strcmp(name, file) == 0))
+			found = xasprintf("%s%s", folder, file);
+		free(entries[i]);
+	}
+	if (!found && *names)
+		TEXT_APPEND(err->message,
+			    "; name a protocol file, or one that comes with spiderlab: %s", names);
+	free(entries);
+	free(folder);
+	return found;
+}
+
 struct protocol *protocol_load(const char *path, struct error *err)
 {
-	return from_settings(settings_load(path, err), 1, err);
+	struct settings *file = settings_load(path, err);
+	struct stat entry;
+
+	/* A study's folder is often named after its protocol. */
+	if (!file && (stat(path, &entry) ? errno == ENOENT : S_ISDIR(entry.st_mode))) {
+		char *shipped = find_shipped(path, err);
+
+		file = shipped ? settings_load(shipped, err) : NULL;
+		free(shipped);
+	}
+	return from_settings(file, 1, err);
 }
 
 struct protocol *protocol_parse(const char *path, const char *text, struct error *err)
@@ -198,7 +245,7 @@ struct protocol *protocol_for_visit(const struct protocol *protocol, int visit, 
 
 struct protocol *protocol_load_default(struct error *err)
 {
-	char *path = file_shipped("protocols/paper.cfg");
+	char *path = file_shipped(SHIPPED_FOLDER "paper.cfg");
 	struct protocol *protocol = protocol_load(path, err);
 
 	free(path);

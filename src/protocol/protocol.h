@@ -129,7 +129,10 @@ struct order {
 
 extern const struct setting protocol_schema[];
 
-/* These three give the first visit. */
+/*
+ * These three give the first visit. Where there is no such file, NAME, NAME.cfg and
+ * protocols/NAME.cfg are a shipped protocol.
+ */
 struct protocol *protocol_load(const char *path, struct error *err);
 /* `path` is only for messages. */
 struct protocol *protocol_parse(const char *path, const char *text, struct error *err);

@@ -212,7 +212,24 @@ START_TEST(the_manual_names_every_agent)
 		assert_contains(names, format(" %s ", protocol_agent_names[i]));
 }
 
-TEST_SUITE("protocol", the_paper_protocol_is_the_papers, what_is_left_out_takes_the_papers_value,
+START_TEST(a_shipped_protocol_is_found_by_name_unless_a_file_has_it)
+{
+	static const char *const names[] = { "felt", "felt.cfg", "protocols/felt.cfg" };
+
+	run_ok("env -u SPIDERLAB_DATA spiderlab init felt --protocol felt");
+	ck_assert_str_eq(read_file("felt/protocol.cfg"),
+			 read_file(source_path("protocols/felt.cfg")));
+	for (size_t i = 0; i < COUNT_OF(names); i++)
+		ck_assert_str_eq(run_ok(format("spiderlab check %s", names[i])),
+				 run_ok("spiderlab check felt/protocol.cfg"));
+	run_fails("spiderlab check mine/felt.cfg", 2, "comes with spiderlab: compare, felt, ");
+	run_fails("spiderlab power --effect 0.5 --protocol flet", 2, "paper, personal, trial");
+	write_file("felt.cfg", "name = mine;");
+	run_fails("spiderlab check felt.cfg", 2, "mine is text");
+}
+
+TEST_SUITE("protocol", a_shipped_protocol_is_found_by_name_unless_a_file_has_it,
+	   the_paper_protocol_is_the_papers, what_is_left_out_takes_the_papers_value,
 	   the_rules_table_is_the_studys, a_file_as_editors_save_it_reads_the_same,
 	   an_error_names_the_line_and_the_mend, orders_balance_position_and_succession,
 	   check_prints_the_timeline_or_exits_2,

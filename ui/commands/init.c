@@ -54,7 +54,7 @@ const struct command init_command = {
 	.summary = "Make a new study folder",
 	.details = "DIR must be new or empty. Only you can read it, unless you give a group.",
 	.options = {
-		{ "protocol", "FILE", "the protocol to copy in (default: the paper's)" },
+		{ "protocol", "FILE", "the protocol to copy in: a file, or a name such as felt or trial (default: paper)" },
 		{ "seed", "N", "fixes the list of orders (default: a random one)" },
 		{ "group", "GROUP", "share it with the accounts of this Unix group" },
 	},
