@@ -117,6 +117,11 @@ static bool is_bare_text(const char *word)
 	       !(length == 5 && !strncasecmp(word, "false", 5));
 }
 
+static bool comes_next(const char *at, const char *marks)
+{
+	return strspn(at + strspn(at, " \t"), marks);
+}
+
 static void check_closing(struct walk *walk)
 {
 	const char *open = walk->open[walk->depth];
@@ -132,8 +137,7 @@ static void check_in_list(struct walk *walk)
 {
 	const char *open = walk->open[walk->depth], *at = walk->at;
 	bool after_entry = !strchr(",([", *walk->previous);
-	bool is_key = isalpha((unsigned char)*at) &&
-		      strspn(skip_word(at) + strspn(skip_word(at), " \t"), "=:");
+	bool is_key = isalpha((unsigned char)*at) && comes_next(skip_word(at), "=:");
 
 	if (*at == ';' || is_key)
 		slip(walk, at,
@@ -147,6 +151,23 @@ static void check_in_list(struct walk *walk)
 		slip(walk, open, "[ ] holds only numbers or texts; write ( ) around this list");
 }
 
+/* Braces hold keys. Other languages put a list in them, or quotes around a key. */
+static void check_in_group(struct walk *walk)
+{
+	const char *open = walk->open[walk->depth], *at = walk->at;
+	bool first = walk->previous == open;
+
+	if (*at == '"' && comes_next(skip_quoted(at), "=:") && strchr("{,;", *walk->previous))
+		slip(walk, at, "a key takes no quotes; write key = value;");
+	else if (first && *at == '{')
+		slip(walk, open, "{ } holds keys, not a list; write ( ) around this list");
+	else if (first && (!isalpha((unsigned char)*at) ? strchr("\"+-.0123456789", *at) != NULL
+							: comes_next(skip_word(at), ",}")))
+		slip(walk, open, "{ } holds keys, not a list; write [ ] around this list");
+	else if (*at == '{' && strchr(",}", *walk->previous))
+		slip(walk, at, "several { } make a list; write ( ) around them all");
+}
+
 static void check_token(struct walk *walk)
 {
 	bool in_list = *walk->open[walk->depth] != '{';
@@ -155,6 +176,8 @@ static void check_token(struct walk *walk)
 		check_closing(walk);
 	else if (in_list)
 		check_in_list(walk);
+	else
+		check_in_group(walk);
 	if (!walk->slip_at && (in_list || strchr("=:", *walk->previous)) && is_bare_text(walk->at))
 		slip(walk, walk->at, "%.*s is text, so put it in \"quotes\"",
 		     (int)MIN(skip_word(walk->at) - walk->at, NAME_SIZE), walk->at);

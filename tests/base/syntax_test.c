@@ -18,6 +18,16 @@ START_TEST(each_slip_is_named)
 		{ "a = 1; };", "this } closes nothing" },
 		{ "a = [\"x\"\nb = 2;", ":2: syntax error: this is inside the [ on line 1" },
 		{ "conditions = [rl];", "rl is text, so put it in \"quotes\"" },
+		{ "conditions = {\"rl\",\n\"rules\"};",
+		  ":1: syntax error: { } holds keys, not a list; write [ ]" },
+		{ "conditions = {rl, rules};", "not a list; write [ ]" },
+		{ "a = {\n1, 2};", ":1: syntax error: { } holds keys, not a list; write [ ]" },
+		{ "phases = {\n{ a = 1; }, { a = 2; } };",
+		  ":1: syntax error: { } holds keys, not a list; write ( )" },
+		{ "phases = { a = 1; },\n{ a = 2; };",
+		  ":2: syntax error: several { } make a list" },
+		{ "a = { \"b\": 1 };", "a key takes no quotes" },
+		{ "a = { b 1; };", "write key = value;" },
 		{ "name = paper;", "paper is text" },
 	};
 
