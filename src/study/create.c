@@ -38,10 +38,12 @@
 	"# Change the two together. Totals run 18-126 on \"1-7\", 0-108 on \"0-6\", 0-126 on \"0-7\".\n" \
 	"%s"
 
-#define ORDERS_ADVICE                                                                              \
-	"# Orders are drawn from shuffled blocks of this many, and are balanced at the end of\n"   \
-	"# each block. With 2, every second order can be worked out. A larger block must divide\n" \
-	"# the sample: 22 people allow 2 or 22, and 24 allow 4, 6, 8 or 12.\n"
+#define ONE_ORDER_ADVICE \
+	"# This has no effect while the protocol has one condition, and so only one order.\n"
+#define ORDERS_ADVICE                                                                             \
+	"# Orders are drawn from shuffled blocks of this many, and are balanced at the end of\n"  \
+	"# each block. It begins as the number of orders, so the last of a block can be worked\n" \
+	"# out. For a larger block, choose a multiple of it that divides the sample.\n"
 #define ARMS_ADVICE                                                                               \
 	"# Arms are drawn from shuffled blocks of this many people, or twice or three times as\n" \
 	"# many. The size is left to chance, so that nobody can work out the next arm.\n"
@@ -85,14 +87,16 @@ static bool prepare_folder(const char *folder, struct error *err)
 /* The token owes nothing to the seed, which a paper may well print. */
 static bool write_settings(const char *folder, const struct protocol *protocol, struct error *err)
 {
+	int orders = protocol_order_count(protocol);
 	uint64_t token[2];
 
 	if (getentropy(token, sizeof token))
 		return fail(err, "cannot make a token: %s", strerror(errno));
 	char *text = xasprintf(SETTINGS_TEMPLATE, token[0], token[1],
-			       protocol->arms ? ARMS_ADVICE : ORDERS_ADVICE,
-			       protocol_order_count(protocol),
-			       protocol_is_trial(protocol) ? TRIAL_SCREENING : SCREENING);
+			       protocol->arms ? ARMS_ADVICE
+			       : orders > 1   ? ORDERS_ADVICE
+					      : ONE_ORDER_ADVICE,
+			       orders, protocol_is_trial(protocol) ? TRIAL_SCREENING : SCREENING);
 	bool ok = file_write_text(path_in(folder, STUDY_SETTINGS).text, text, err);
 
 	free(text);

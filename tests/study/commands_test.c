@@ -34,6 +34,13 @@ static int count_of(const char *group, const char *name)
 	return value;
 }
 
+START_TEST(the_comment_on_blocks_fits_the_protocol)
+{
+	run_ok("spiderlab init one --protocol felt && spiderlab init two");
+	assert_contains(read_file("one/study.cfg"), "only one order.\nblock_size = 1;");
+	assert_contains(read_file("two/study.cfg"), "divides the sample.\nblock_size = 2;");
+}
+
 START_TEST(init_makes_a_private_study_and_overwrites_nothing)
 {
 	struct stat status;
@@ -322,6 +329,7 @@ START_TEST(a_mistyped_stratum_enrols_nobody)
 }
 
 TEST_SUITE("study commands", a_mistyped_stratum_enrols_nobody,
+	   the_comment_on_blocks_fits_the_protocol,
 	   init_makes_a_private_study_and_overwrites_nothing, the_token_does_not_follow_the_seed,
 	   a_setting_is_saved_among_the_comments, the_coding_and_the_cut_off_come_together,
 	   the_cut_off_itself_is_excluded_and_blanks_decide_only_when_they_cannot_matter,
