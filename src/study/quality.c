@@ -439,7 +439,7 @@ static struct remark judge_conduct(const struct quality *quality)
 
 	remark_count(&remark, quality->stops, "stop", "");
 	remark_count(&remark, quality->pauses, "pause", "");
-	remark_count(&remark, quality->deviations, "deviation", "");
+	remark_count(&remark, quality->deviations, "deviation", " (such as a resume or a skip)");
 	remark_count(&remark, quality->overrides, "preflight override", "");
 	if (remark.concern)
 		remark_advise(&remark, "Write down the reasons while you remember them.");
