@@ -252,8 +252,8 @@ static void tell_connected(const struct amplifier *amp, struct listener *listene
 
 	if (listener->streaming)
 		return;
-	TEXT_SET(detail, "%s:%s by %s", amp->spec->kind->name, amp->spec->target,
-		 amp->connection.route);
+	TEXT_SET(detail, "%s:%s, from %s", amp->spec->kind->name, amp->spec->target,
+		 sensor_route_label(amp->connection.route));
 	listener->sink->notice(listener->sink->context, SENSOR_CONNECTED, detail);
 	listener->streaming = listener->ever_streamed = true;
 	*listener->trouble.message = '\0';

@@ -3,7 +3,25 @@
 #include "hw/sources.h"
 #include "src/base/memory.h"
 
+#include <string.h>
 #include <strings.h>
+
+const char *sensor_route_label(const char *route)
+{
+	static const char *const labels[][2] = {
+		{ "libserialport", "a serial port" },
+		{ "stream", "a virtual port" },
+		{ "tcp", "the network" },
+		{ "liblsl", "Lab Streaming Layer" },
+		{ "file", "a file" },
+		{ "sim", "a simulation" },
+	};
+
+	for (size_t i = 0; i < COUNT_OF(labels); i++)
+		if (strcmp(route, labels[i][0]) == 0)
+			return labels[i][1];
+	return route;
+}
 
 bool sensor_check(const char *spec, struct error *err)
 {

@@ -36,6 +36,9 @@ struct sensor_info {
 	const struct import_info *file; /* how a file: was read; otherwise NULL */
 };
 
+/* For people, such as "a serial port". An unknown route stays as it is. */
+const char *sensor_route_label(const char *route);
+
 /* Checks the syntax and the settings only; it touches no device, file or network. */
 bool sensor_check(const char *spec, struct error *err);
 /*

@@ -77,7 +77,7 @@ static void draw_figures(struct rect area, const struct probe *probe)
 		    probe->eda.last.raw == probe->eda.last.value ? 3 : 0, "");
 	draw_figure(&counts, "Samples", (double)probe->eda.samples, 0, "");
 	draw_figure(&counts, "Gaps", (double)probe->eda.gaps, 0, "");
-	draw_next(&counts, STYLE_DIM, "read by %s", info->route);
+	draw_next(&counts, STYLE_DIM, "from %s", sensor_route_label(info->route));
 	draw_text(rect_row(area, 2), STYLE_DIM, "Conversion: %s", info->formula);
 }
 
@@ -116,7 +116,8 @@ static void draw_heart_figures(struct rect line, const struct probe *probe)
 	draw_figure(&line, "Heart rate", probe->heart_reading.rate_bpm, 0, " beats a minute");
 	draw_figure(&line, "Beats", (double)probe->beats.count, 0, "");
 	draw_figure(&line, "Gaps", (double)probe->heart.gaps, 0, "");
-	draw_next(&line, STYLE_DIM, "by %s", sensor_info(probe->heart.sensor)->route);
+	draw_next(&line, STYLE_DIM, "from %s",
+		  sensor_route_label(sensor_info(probe->heart.sensor)->route));
 }
 
 static void draw_trace(struct rect area, const struct probe_trace *trace, int span_s,

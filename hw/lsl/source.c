@@ -119,8 +119,8 @@ static void tell_connected(struct sensor *sensor, const struct sensor_sink *sink
 	struct source *source = sensor->state;
 	char detail[sizeof source->trouble.message];
 
-	TEXT_SET(detail, "lsl:%s, channel %d, by %s", sensor->spec.target,
-		 source->choice.channel + 1, sensor->info.route);
+	TEXT_SET(detail, "lsl:%s, channel %d, from %s", sensor->spec.target,
+		 source->choice.channel + 1, sensor_route_label(sensor->info.route));
 	sink->notice(sink->context, SENSOR_CONNECTED, detail);
 	source->streaming = true;
 	*source->trouble.message = '\0';

@@ -35,8 +35,22 @@ struct tester {
 	char trouble[DETAIL_SIZE]; /* why the last wait came to nothing */
 };
 
+static const char *name_of(const char *key)
+{
+	static const char *const names[][2] = {
+		{ "handshake", "greeting" },
+		{ "repertoire", "what it can show" },
+		{ "pings", "signs of life" },
+	};
+
+	for (size_t i = 0; i < COUNT_OF(names); i++)
+		if (strcmp(key, names[i][0]) == 0)
+			return names[i][1];
+	return key;
+}
+
 PRINTF_LIKE(4)
-static bool find(struct tester *tester, const char *name, bool passed, const char *format, ...)
+static bool find(struct tester *tester, const char *key, bool passed, const char *format, ...)
 {
 	struct finding *finding = &tester->checkup->findings[tester->checkup->count++];
 	char detail[2 * DETAIL_SIZE];
@@ -45,7 +59,7 @@ static bool find(struct tester *tester, const char *name, bool passed, const cha
 	va_start(arguments, format);
 	vsnprintf(detail, sizeof detail, format, arguments);
 	va_end(arguments);
-	*finding = (struct finding){ name, passed, "" };
+	*finding = (struct finding){ key, name_of(key), passed, "" };
 	TEXT_SET(finding->detail, "%s", text_make_printable(detail));
 	return passed;
 }

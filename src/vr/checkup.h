@@ -7,7 +7,7 @@
 #define MAX_FINDINGS 13
 
 struct finding {
-	const char *name;
+	const char *key, *name; /* for scripts, and for people */
 	bool passed;
 	char detail[DETAIL_SIZE]; /* printable: what was measured, or the fault and its mend */
 };

@@ -54,7 +54,7 @@ START_TEST(each_format_is_read_through_libserialport)
 		wait_until(has_printed(monitors[i], "\tgood\n"));
 		struct result result = process_kill(monitors[i], SIGKILL);
 
-		assert_contains(result.err, "by libserialport");
+		assert_contains(result.err, "from a serial port");
 		ck_assert_msg(!strstr(result.err, "garbage"), "%s", result.err);
 		ck_assert_int_eq(process_kill(emulators[i], SIGTERM).status, 0);
 		ck_assert(!file_exists(kinds[i][0]));
@@ -67,7 +67,7 @@ START_TEST(libserialport_ports_are_locked_and_reopened)
 	struct process monitor = process_start(with_shim("spiderlab monitor lines:amp"));
 
 	ck_assert(strncmp(process_first_line(emulator), "/dev/pts/", 9) == 0);
-	wait_until(has_said(monitor, "by libserialport"));
+	wait_until(has_said(monitor, "from a serial port"));
 	run_fails(with_shim("spiderlab monitor grove:amp"), 1,
 		  format("amp is busy: it is in use by process %d", monitor.pid));
 	write_file("faults", "unplug\n");

@@ -69,24 +69,25 @@ START_TEST(names_each_flaw_and_its_mend)
 		const char *findings[5];
 	} hosts[] = {
 		{ { .hello = "{'type':'error','reason':'busy \\u001b[2J'}" },
-		  { "FAIL  handshake", "the VR app said \"busy ?[2J\"" } },
+		  { "FAIL  greeting", "the VR app said \"busy ?[2J\"" } },
 		{ { .hello = "{'type':'hello','version':'1'}" }, { "must hold \"version\":1" } },
-		{ { .hello = "\xef\xbb\xbf" HELLO }, { "ok    handshake" } },
+		{ { .hello = "\xef\xbb\xbf" HELLO }, { "ok    greeting" } },
 		{ { .hello =
 			    "{'type':'hello','version':1,'scenes':['relax'],'attributes':['color']}" },
 		  { "does not list \"spider\", \"locomotion\", \"movement\", \"closeness\", \"largeness\", \"hairiness\";" } },
 		{ { HELLO, .seq_error = 1 }, { "FAIL  acknowledgements", "its seq was not 1" } },
 		{ { HELLO, .first_delay_ms = 1050 },
-		  { "ok    acknowledgements", "FAIL  delay", "FAIL  pings", "render loop" } },
+		  { "ok    acknowledgements", "FAIL  delay", "FAIL  signs of life",
+		    "render loop" } },
 		{ { .hello =
 			    "{'type':'hello','version':1,'attributes':{'locomotion':3,'movement':3,"
 			    "'closeness':3,'largeness':2,'hairiness':2,'color':9}}" },
-		  { "FAIL  repertoire", "list 3 values of \"largeness\" (it has 2);" } },
+		  { "FAIL  what it can show", "list 3 values of \"largeness\" (it has 2);" } },
 		{ { HELLO, .pings = true, .echoes = true },
 		  { "FAIL  ratings", "our own rating back" } },
 		{ { HELLO, .pings = true },
-		  { "ok    pings", "ok    ratings", "FAIL  second console", "FAIL  fail-safe",
-		    "show relax and close" } },
+		  { "ok    signs of life", "ok    ratings", "FAIL  second console",
+		    "FAIL  fail-safe", "show relax and close" } },
 	};
 	struct process checks[COUNT_OF(hosts)];
 

@@ -225,6 +225,16 @@ START_TEST(host_passes_the_checkup)
 	passes_the_checkup(start_ours("t"), "\"color\":0}\ncalm\n");
 }
 
+START_TEST(the_checkups_json_names_its_findings_for_scripts)
+{
+	const char *report =
+		run_ok(format("spiderlab host --check %s --json", start_ours("").address));
+
+	assert_contains(report, "\"handshake\"");
+	assert_contains(report, "\"repertoire\"");
+	assert_contains(report, "\"pings\"");
+}
+
 START_TEST(unity_passes_the_checkup)
 {
 	passes_the_checkup(start_unity("t"), "000000\nrelax\nrelax\n");
@@ -377,7 +387,8 @@ START_TEST(unity_serves_a_whole_session)
 TEST_SUITE("vr host", host_refuses_the_unwelcome, unity_refuses_the_unwelcome,
 	   host_acknowledges_what_it_shows, unity_acknowledges_what_it_shows,
 	   unity_does_not_acknowledge_a_relax_that_its_scene_failed_to_show,
-	   host_passes_the_checkup, unity_passes_the_checkup, host_keeps_a_stop_until_relax,
+	   host_passes_the_checkup, unity_passes_the_checkup,
+	   the_checkups_json_names_its_findings_for_scripts, host_keeps_a_stop_until_relax,
 	   unity_keeps_a_stop_until_relax, host_keeps_a_stop_until_its_receipt,
 	   unity_keeps_a_stop_until_its_receipt,
 	   terminal_shows_any_stimulus_and_rates_only_with_a_slider,

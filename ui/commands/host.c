@@ -71,7 +71,7 @@ static json_t *checkup_to_json(const struct checkup *checkup, bool passed)
 
 	for (const struct finding *at = checkup->findings; at < checkup->findings + checkup->count;
 	     at++)
-		json_array_append_new(findings, json_pack("{ss sb ss}", "name", at->name, "passed",
+		json_array_append_new(findings, json_pack("{ss sb ss}", "name", at->key, "passed",
 							  at->passed, "detail", at->detail));
 	return json_pack("{sb so so so}", "passed", passed, "delay_median_ms",
 			 json_number_or_null(checkup->delay_median_ms), "delay_worst_ms",

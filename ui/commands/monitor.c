@@ -119,13 +119,15 @@ static bool run_plain(const struct watch *watch, struct error *err)
 
 	if (!probe)
 		return false;
-	print_message("reading %s by %s", watch->spec, sensor_info(probe->eda.sensor)->route);
+	print_message("reading %s from %s", watch->spec,
+		      sensor_route_label(sensor_info(probe->eda.sensor)->route));
 	print_reading(sensor_info(probe->eda.sensor)->file);
 	if (probe->heart.sensor) {
 		const struct sensor_info *heart = sensor_info(probe->heart.sensor);
 
-		print_message("reading the heart's %s (%s) by %s",
-			      stream_kind_labels[heart->signal], watch->heart, heart->route);
+		print_message("reading the heart's %s (%s) from %s",
+			      stream_kind_labels[heart->signal], watch->heart,
+			      sensor_route_label(heart->route));
 		print_reading(heart->file);
 	}
 	if (!watch->json)
