@@ -210,10 +210,10 @@ static void draw_track(struct rect line, int suds, int64_t pulse_left_ns)
 	struct rect knob = line;
 
 	draw_fill(line, STYLE_DIM, "─");
+	draw_pulse(line, pulse_left_ns);
 	if (suds != NO_SUDS)
 		draw_fill(rect_take_left(&knob, (line.width - 1) * suds / MAX_SUDS), STYLE_RATING,
 			  "━");
-	draw_pulse(line, pulse_left_ns);
 	draw_text(knob, STYLE_RATING, suds == NO_SUDS ? "○" : "●");
 }
 

@@ -91,6 +91,11 @@ START_TEST(the_worst_answers_are_flagged_everywhere)
 	assert_contains(status, "! sickness, anxiety, fear\n");
 	ck_assert_str_eq(run_ok(STATUS), status);
 	assert_contains(run_ok(STATUS " --json"), "\"anxiety\": \"STAI 80");
+
+	struct tmux home = tmux_open(80, 24, "spiderlab --study study");
+
+	ck_assert(!strstr(tmux_wait_for(home, "! sickness, anxiety, fear"), "Deviations"));
+	tmux_close(home);
 }
 
 START_TEST(a_form_that_is_broken_off_counts_as_far_as_it_goes)

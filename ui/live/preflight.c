@@ -153,7 +153,7 @@ void preflight_draw_cue_forms(struct rect *area, const struct dashboard *dashboa
 	if (*dashboard->cue_forms)
 		draw_paragraph(
 			area, STYLE_TARGET,
-			"No published wording for %s. Use paper, or install it (o on the home screen, w in the forms).",
+			"No published wording for %s. Use paper, or install it (home screen, or with the forms).",
 			dashboard->cue_forms);
 }
 
