@@ -176,7 +176,7 @@ START_TEST(someone_stopped_before_a_target_stays_in_by_the_other)
 			      "mse_per_second"));
 	assert_contains(
 		summary_of(results),
-		"1 person was stopped (0 under Q-learning (rl), 1 under Rules), and 1 person reached the alarm");
+		"1 person had a stop (0 under Q-learning (rl), 1 under Rules), and 1 person reached the alarm");
 }
 
 START_TEST(overruled_decisions_are_counted_by_agent)
@@ -246,7 +246,7 @@ START_TEST(a_stop_counts_even_in_an_attempt_that_was_replaced)
 	const json_t *results = results_of("spiderlab analyze --study study --json");
 	find_row(results, "participants", "attempt=2 stops=0");
 	find_row(results, "stops", "condition=rl n=1 stopped=1 operator=1");
-	assert_contains(summary_of(results), "1 person was stopped");
+	assert_contains(summary_of(results), "1 person had a stop");
 	assert_contains(summary_of(results), "Exposure was stopped by the operator.");
 	assert_contains(summary_of(results), "target 7 was far off");
 

@@ -229,6 +229,21 @@ START_TEST(a_score_from_our_own_questions_is_marked_even_in_a_saved_figure)
 	assert_contains(read_sound_report(), "in place of the published ones (n = 1)");
 	assert_contains(read_sound_report(), "(our own questions)");
 	assert_contains(read_sound_report(), "own questions have not been validated");
+	assert_contains(read_sound_report(), "Frightened (1-4)" STAND_IN_MARK);
+	assert_contains(read_sound_report(), "Noticed change" STAND_IN_MARK);
+	assert_contains(read_sound_report(), "More pleasant" STAND_IN_MARK ": Rules");
+	assert_contains(read_sound_report(), "</table>\n<p class='note'>" STAND_IN_MARK " From");
+	assert_contains(run_ok("spiderlab analyze --study study --dry-runs --json"),
+			"\"which_block: More pleasant: Rules\"");
+}
+
+START_TEST(free_text_is_labelled_although_its_item_has_no_cue)
+{
+	report_of("paper", "");
+	run_ok("sqlite3 study/dry-runs/sim01/attempt-1.sqlite "
+	       "\"UPDATE answers SET value = 'legs', blank = '' WHERE item LIKE '%insect_features'\"");
+	run_ok(REPORT " --dry-runs --force");
+	assert_contains(read_sound_report(), "Insect features: <q>legs</q>");
 }
 
 START_TEST(every_figure_is_written_and_a_withdrawal_erases_them)
@@ -259,6 +274,7 @@ START_TEST(a_target_near_the_alarm_is_judged_by_the_rating_that_was_aimed_at)
 	ck_assert_double_eq_tol(sqrt(number_in(row, "mse_of_mean")),
 				fabs(number_in(row, "mean") - 80), 1e-6);
 	assert_contains(read_sound_report(), "in SUDs, up to 80,");
+	assert_contains(read_sound_report(), ">Target 9 (SUDs 80)<");
 }
 
 START_TEST(ignored_invitations_are_counted_and_named)
@@ -361,6 +377,19 @@ START_TEST(the_methods_state_the_totals_and_claim_no_cut_off)
 	assert_lacks(html, "cut-off for exclusion was");
 }
 
+START_TEST(someone_whose_screening_decided_nothing_has_a_place_in_the_flow)
+{
+	made_study();
+	made_complete("P1", 20, 60);
+	run_ok("spiderlab screen P2 --total 20 --study study");
+	run_ok("spiderlab screen P3 --total 20 --study study");
+	run_ok("sqlite3 study/ledger.sqlite \"UPDATE participants SET fsq_highest = 120 WHERE id = 'P2'\"");
+
+	const json_t *results = results_of("spiderlab analyze --study study --json");
+	ck_assert_double_eq(number_in(find_row(results, "flow", "stage=undecided"), "n"), 1);
+	ck_assert_double_eq(number_in(find_row(results, "flow", "stage=not_begun"), "n"), 1);
+}
+
 START_TEST(the_references_are_just_the_sources_that_are_cited)
 {
 	static const char *const authors[] = { "Kennedy",	 "Kritikos",   "Lindner",
@@ -398,9 +427,11 @@ TEST_SUITE("report", the_methods_say_how_ratings_came_and_who_had_another_scale,
 	   a_trial_has_its_outcomes_by_arm_and_its_visits_in_the_methods,
 	   the_heart_is_shown_for_those_who_had_one,
 	   a_score_from_our_own_questions_is_marked_even_in_a_saved_figure,
+	   free_text_is_labelled_although_its_item_has_no_cue,
 	   every_figure_is_written_and_a_withdrawal_erases_them,
 	   a_target_near_the_alarm_is_judged_by_the_rating_that_was_aimed_at,
 	   ignored_invitations_are_counted_and_named, a_name_in_a_table_stays_text,
 	   only_a_report_is_replaced_and_only_when_asked, progress_rises_to_the_end,
 	   the_methods_state_the_totals_and_claim_no_cut_off,
+	   someone_whose_screening_decided_nothing_has_a_place_in_the_flow,
 	   the_references_are_just_the_sources_that_are_cited)

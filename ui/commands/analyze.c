@@ -160,6 +160,8 @@ static void print_sheet(const struct sheet *sheet)
 		print_wrapped(stdout, LINE_COLUMNS, "  ", ending);
 		free(ending);
 	}
+	if (sheet->marked)
+		print_wrapped(stdout, LINE_COLUMNS, "  ", STAND_IN_NOTE);
 }
 
 static void print_cluster_peaks(const json_t *clusters)
@@ -217,11 +219,13 @@ static void print_results(const struct dataset *dataset, const json_t *results, 
 /* One section, or with SECTION_COUNT all but the primary test, which is shown with the first. */
 static void print_variant(const char *heading, const json_t *results, enum section only)
 {
-	struct sheets sheets = sheets_new(results);
+	int people = (int)json_integer_value(json_object_get(results, "n"));
 
-	if (sheets.count)
-		printf("\n\n%s (n = %d)\n", heading,
-		       (int)json_integer_value(json_object_get(results, "n")));
+	if (!people)
+		return;
+
+	struct sheets sheets = sheets_new(results);
+	printf("\n\n%s (n = %d)\n", heading, people);
 	ARRAY_EACH(sheet, sheets)
 		if (only == SECTION_COUNT ? sheet->section != SECTION_PRIMARY
 					  : sheet->section == only)

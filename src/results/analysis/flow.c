@@ -65,7 +65,7 @@ static int add_unstarted(const struct dataset *study, json_t *rows, const json_t
 /* Someone who was excluded after they had begun is counted with those who began. */
 static void add_enrolment(const struct dataset *study, json_t *rows, const json_t *began)
 {
-	int enrolled = 0, excluded = 0;
+	int enrolled = 0, excluded = 0, undecided = 0;
 
 	ARRAY_EACH(person, study->roster.participants) {
 		bool has_begun = json_object_get(began, person->id);
@@ -73,6 +73,9 @@ static void add_enrolment(const struct dataset *study, json_t *rows, const json_
 		enrolled += person->real || has_begun;
 		excluded +=
 			person->real && !has_begun && person->eligibility == ELIGIBILITY_EXCLUDED;
+		undecided += person->real && !has_begun &&
+			     person->eligibility == ELIGIBILITY_UNDECIDED &&
+			     !*roster_attendance(&study->roster, person->id, false).arm;
 	}
 	add_stage(rows, PLACE_BOX, "enrolled", "Enrolled", enrolled + study->roster.withdrawn);
 	add_stage(rows, PLACE_OF_WHOM, "screened",
@@ -82,10 +85,11 @@ static void add_enrolment(const struct dataset *study, json_t *rows, const json_
 	add_stage(rows, PLACE_LEAVES, "withdrawn", WITHDREW,
 		  study->roster.withdrawn - count_withdrawn(study, NULL));
 	add_stage(rows, PLACE_LEAVES, "excluded", "Excluded at screening", excluded);
+	add_leavers(rows, "undecided", "Screened, and not yet known to be eligible", undecided);
 
 	int unstarted = add_unstarted(study, rows, began);
 	add_leavers(rows, "not_begun", "Have not begun",
-		    enrolled - excluded - unstarted - (int)json_object_size(began));
+		    enrolled - excluded - undecided - unstarted - (int)json_object_size(began));
 }
 
 static void add_losses(const struct dataset *study, json_t *rows)

@@ -120,9 +120,12 @@ static void test_choice(struct findings *findings, const struct reply *question,
 			  question->label, "condition", condition, "same", same, "chance", chance);
 	struct label contrast;
 
-	TEXT_SET(contrast.text, "%s: %s", question->label, condition_label(condition));
+	TEXT_SET(contrast.text, "%s: %s", question->description, condition_label(condition));
 	json_object_update_new(row, row_from_test(&test));
 	row_name_test(findings_add(findings, "tests", row), "which_block", contrast.text);
+	/* Scripts find a test by its name, which therefore has no mark. */
+	json_object_set_new(row, "contrast",
+			    json_sprintf("%s: %s", question->label, condition_label(condition)));
 	for (size_t i = 0; i < findings->n; i++) {
 		const char *why = variable_observe(&variable, i).why_missing;
 

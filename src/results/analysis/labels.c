@@ -79,6 +79,19 @@ const char *variable_label(const struct variable *variable)
 				  : figure_kinds[variable->figure].label;
 }
 
+/* The console names a target by its rating. */
+static struct label target_label(const struct variable *variable)
+{
+	struct cell cell = cell_of(variable->condition, ffs((int)variable->targets) - 1);
+	struct label label;
+
+	TEXT_SET(label.text, "Target %d", cell.target);
+	if (figure_is_rated(variable->figure))
+		TEXT_APPEND(label.text, " (SUDs %g)",
+			    trace_goal(TRACE_SUDS, variable->dataset->protocol, cell));
+	return label;
+}
+
 struct label group_label(const struct comparison *comparison, int group)
 {
 	const struct variable *variable = &comparison->groups[group];
@@ -87,8 +100,7 @@ struct label group_label(const struct comparison *comparison, int group)
 
 	switch (comparison->contrast) {
 	case CONTRAST_TARGETS:
-		TEXT_SET(label.text, "Target %d", ffs((int)variable->targets) - 1);
-		return label;
+		return target_label(variable);
 	case CONTRAST_RELAX:
 		return label_of_name(variable->scope == SCOPE_RELAX ? "relax"
 								    : visit->protocol->stimulus);

@@ -227,6 +227,7 @@ static void add_answer(struct dataset *dataset, struct participant_data *partici
 		TEXT_APPEND(label, ", version %d", definition);
 	reply.value = row->number;
 	reply.stand_in = row->mode == MODE_CUES;
+	reply.stand_in = row->mode == MODE_CUES;
 	if (kind == REPLY_BLOCK) {
 		reply.answer = dataset_word(dataset, row->value);
 	} else if (kind == REPLY_OPTION) {
@@ -313,7 +314,11 @@ static void mark_stand_ins(struct dataset *dataset, struct reply *question)
 	question->stand_in = ours > 0;
 	if (!ours)
 		return;
-	if (published)
+	if (published && question->kind != REPLY_SCORE)
+		dataset_warn(
+			dataset,
+			"Some single answers were to spiderlab's own questions and some were not. They are pooled.");
+	else if (published)
 		dataset_warn(
 			dataset,
 			"Some %.*s scores came from spiderlab's own questions and some did not. They are pooled.",
@@ -331,6 +336,5 @@ void dataset_list_questions(struct dataset *dataset)
 			if (!reply_find(&dataset->questions, reply))
 				list_question(dataset, *reply);
 	ARRAY_EACH(question, dataset->questions)
-		if (question->kind == REPLY_SCORE)
-			mark_stand_ins(dataset, question);
+		mark_stand_ins(dataset, question);
 }

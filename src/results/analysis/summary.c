@@ -226,16 +226,6 @@ static void say_pair(const struct dataset *study, const json_t *results, json_t 
 		SENTENCE(sentences, "That is%s.", prediction + 1);
 }
 
-static void say_goals(const struct dataset *study, json_t *sentences)
-{
-	const struct dataset *visit = dataset_visit(study, study->design.visit);
-	const char *condition = study->design.conditions[0];
-
-	SENTENCE(sentences, "Those targets stand for ratings of %g and %g.",
-		 trace_goal(TRACE_SUDS, visit->protocol, cell_of(condition, visit->high_target)),
-		 trace_goal(TRACE_SUDS, visit->protocol, cell_of(condition, visit->low_target)));
-}
-
 /* The group that is below every other, or NULL. */
 static const json_t *lowest_group(const json_t *primary, const json_t *pairs)
 {
@@ -350,9 +340,6 @@ static void say_result(const struct dataset *study, const json_t *results, json_
 		say_pair(study, results, sentences);
 	else
 		say_several(study, results, sentences);
-	if (design->contrast == CONTRAST_TARGETS && design->figure == FIGURE_SUDS_MEAN &&
-	    !isnan(number_of(primary, "p")))
-		say_goals(study, sentences);
 	if (strstr(message_text(primary, "measure_label"), STAND_IN_MARK))
 		SENTENCE(sentences, "%s", STAND_IN_NOTE);
 	if (!design->declared)
@@ -376,7 +363,7 @@ static void say_what_to_declare(const struct dataset *study, json_t *sentences)
 }
 
 static void append_count(char *text, const json_t *results, const char *total, const char *key,
-			 const char *one, const char *several)
+			 const char *what)
 {
 	const json_t *stops = json_object_get(results, "stops");
 	int count = count_of(results, total);
@@ -387,7 +374,7 @@ static void append_count(char *text, const json_t *results, const char *total, c
 		    count   ? people(count).text
 		    : *text ? "nobody"
 			    : "Nobody",
-		    count > 1 ? several : one);
+		    what);
 	if (!count || json_array_size(stops) < 2)
 		return;
 	json_array_foreach(stops, i, row)
@@ -402,7 +389,7 @@ static void say_causes(const json_t *stops, json_t *sentences)
 	static const char *const causes[][2] = {
 		{ "level_limit", "the limit on skin conductance" },
 		{ "suds_limit", "the limit on distress" },
-		{ "participant", "the participant" },
+		{ "participant", "the participant's own choice" },
 		{ "operator", "the operator" },
 	};
 	char text[SENTENCE_SIZE] = "";
@@ -425,10 +412,10 @@ static void say_safety(const struct dataset *study, const json_t *results, json_
 
 	TEXT_SET(alarm, "reached the alarm, a distress rating of %d",
 		 study->protocol->stop.alarm_suds);
-	append_count(text, results, "people_stopped", "stopped", "was stopped", "were stopped");
+	append_count(text, results, "people_stopped", "stopped", "had a stop");
 	if (study->has_trace[TRACE_SUDS]) {
 		TEXT_APPEND(text, ", and ");
-		append_count(text, results, "people_at_alarm", "alarm", alarm, alarm);
+		append_count(text, results, "people_at_alarm", "alarm", alarm);
 	}
 	SENTENCE(sentences, "%s.", text);
 	say_causes(json_object_get(results, "stops"), sentences);

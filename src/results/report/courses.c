@@ -53,13 +53,9 @@ static void draw_span(const struct plot *plot, const struct span *span)
 		plot_series(plot, &course->high, &course->low, x);
 	plot_series(plot, &course->mean, NULL, x);
 	plot_end_colour(plot);
-	if (span->target != NO_TARGET && dataset_has_targets(dataset)) {
-		double goal = trace_goal(course->trace, dataset->protocol,
-					 cell_of(condition, span->target));
-
-		plot_stroke(plot, x, (struct range){ goal, goal }, MARK_DASHED);
-		plot_target_label(plot, x, span->target);
-	}
+	if (span->target != NO_TARGET && dataset_has_targets(dataset))
+		plot_target(plot, x, course->trace, dataset->protocol,
+			    cell_of(condition, span->target));
 }
 
 static const char *name_rest(const struct dataset *dataset)

@@ -112,6 +112,8 @@ void page_sheet(const struct page *page, const struct sheet *sheet)
 	ARRAY_EACH(row, sheet->rows)
 		write_row(page, sheet, row);
 	page_write(page, "</tbody></table>\n");
+	if (sheet->marked)
+		page_write(page, "<p class='note'>%s</p>\n", STAND_IN_NOTE);
 }
 
 enum colour page_colour(const struct page *page, const char *condition)

@@ -57,7 +57,9 @@ static void write_free_text(const struct page *page, const struct form_rows *for
 {
 	ARRAY_EACH(row, forms->answers)
 		if (row->free_text && *row->value)
-			page_write(page, "<p class='note'>%s: <q>%s</q></p>\n", row->item->cue,
+			page_write(page, "<p class='note'>%s: <q>%s</q></p>\n",
+				   *row->item->cue ? row->item->cue
+						   : label_of_name(row->item->id).text,
 				   row->value);
 }
 
@@ -79,7 +81,7 @@ static void write_identity(const struct page *page, const struct recording *reco
 
 	order_to_text(recording->protocol, &identity->order, order);
 	page_write(page, "<p class='note'>%s · sensor: %s · protocol: %s</p>\n",
-		   describe_order(order).text, identity->eda.route, recording->protocol->name);
+		   describe_order(order).text, identity->eda.source, recording->protocol->name);
 }
 
 static void write_exposure(const struct page *page, const struct recorded_session *session)

@@ -275,16 +275,23 @@ void plot_x_label(struct plot *plot, struct range x, int top, const char *text)
 	plot->bottom = MAX(plot->bottom, top + height);
 }
 
-void plot_target_label(const struct plot *plot, struct range x, int target)
+void plot_target(const struct plot *plot, struct range x, enum trace_id trace,
+		 const struct protocol *protocol, struct cell cell)
 {
-	char text[32];
+	double goal = trace_goal(trace, protocol, cell);
+	char texts[3][32];
 
-	TEXT_SET(text, "Target %d", target);
-	if (text_width(text, LETTERS_CENTRED) > stretch_width(plot, x))
-		TEXT_SET(text, "%d", target);
-	if (text_width(text, LETTERS_CENTRED) <= stretch_width(plot, x))
-		plot_text(plot, across(plot, (x.least + x.most) / 2),
-			  plot->top - PLOT_LINE_HEIGHT - 1, INFINITY, LETTERS_CENTRED, text);
+	plot_stroke(plot, x, (struct range){ goal, goal }, MARK_DASHED);
+	TEXT_SET(texts[0], "Target %d (SUDs %g)", cell.target, goal);
+	TEXT_SET(texts[1], "Target %d", cell.target);
+	TEXT_SET(texts[2], "%d", cell.target);
+	for (size_t i = trace == TRACE_SUDS ? 0 : 1; i < COUNT_OF(texts); i++)
+		if (text_width(texts[i], LETTERS_CENTRED) <= stretch_width(plot, x)) {
+			plot_text(plot, across(plot, (x.least + x.most) / 2),
+				  plot->top - PLOT_LINE_HEIGHT - 1, INFINITY, LETTERS_CENTRED,
+				  texts[i]);
+			return;
+		}
 }
 
 void plot_x_axis(struct plot *plot, int unit)

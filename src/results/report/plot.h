@@ -75,8 +75,9 @@ void plot_x_axis(struct plot *plot, int unit);
 void plot_time_axis(struct plot *plot);
 /* Centred under the stretch of x and wrapped to it, from `top`, in pixels. */
 void plot_x_label(struct plot *plot, struct range x, int top, const char *text);
-/* Just above the data, in as many words as fit. */
-void plot_target_label(const struct plot *plot, struct range x, int target);
+/* Its dashed line and, just above the data, its name in as many words as fit. */
+void plot_target(const struct plot *plot, struct range x, enum trace_id trace,
+		 const struct protocol *protocol, struct cell cell);
 
 void plot_box(const struct plot *plot, struct range x, struct range y, enum mark mark);
 /* A bar in each of the rows, which fills that share of its height. */

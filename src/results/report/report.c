@@ -186,13 +186,13 @@ static void write_notes(const struct page *page)
 	page_close_fold(page);
 }
 
-/* The same analysis of other people, if there is one under that key. */
+/* The same analysis of other people, if there is one under that key and anyone is in it. */
 static void write_variant(const struct page *page, const char *key, const char *title,
 			  const char *caution)
 {
 	const json_t *results = json_object_get(page->results, key);
 
-	if (!json_is_object(results))
+	if (!json_integer_value(json_object_get(results, "n")))
 		return;
 
 	struct sheets sheets = sheets_new(results);

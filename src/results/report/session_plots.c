@@ -102,13 +102,9 @@ static void draw_stretch(const struct plot *plot, const struct second *second, s
 			  halted ? COLOUR_WARNING : page_colour(plot->page, second->condition));
 	plot_box(plot, x, plot->y, halted ? MARK_PALE : MARK_SHADE);
 	plot_end_colour(plot);
-	if (has_target(trace, second)) {
-		double goal = trace_goal(trace->scale, trace->session->recording->protocol,
-					 cell_of(second->condition, second->target));
-
-		plot_stroke(plot, x, (struct range){ goal, goal }, MARK_DASHED);
-		plot_target_label(plot, x, second->target);
-	}
+	if (has_target(trace, second))
+		plot_target(plot, x, trace->scale, trace->session->recording->protocol,
+			    cell_of(second->condition, second->target));
 }
 
 /* The plot's subject is the trace, and its x is on that session's clock. */

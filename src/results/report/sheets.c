@@ -1,6 +1,7 @@
 #include "src/base/channel.h"
 #include "src/base/text.h"
 #include "src/results/report/layouts.h"
+#include "src/study/form_rows.h"
 
 #include <math.h>
 #include <string.h>
@@ -85,6 +86,7 @@ static void add_column(struct sheet *sheet, const struct layout_column *column, 
 		free(row->cells[at]);
 		row->cells[at] = fill_pattern(column->pattern, row->result);
 		used |= *row->cells[at] != '\0';
+		sheet->marked |= strstr(row->cells[at], STAND_IN_MARK) != NULL;
 	}
 	if (!used)
 		return;

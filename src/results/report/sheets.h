@@ -38,6 +38,7 @@ struct sheet {
 	struct sheet_row headings;
 	int key_count;			 /* the first columns, which say what a row is about */
 	bool is_text[MAX_SHEET_COLUMNS]; /* and so set to the left */
+	bool marked;			 /* it has answers to our own questions */
 	bool overhangs;			 /* a remark needs a column of its own */
 	ARRAY(struct sheet_row) rows;
 };
