@@ -57,7 +57,7 @@ START_TEST(the_published_figures_come_out)
 		 "role=primary signal=scl kind=mse_per_second target=7 tail=greater");
 	assert_contains(
 		tables,
-		"Q-learning (rl) held the high target (7) better than Rules, as predicted.");
+		"Q-learning (rl) held the high target (7) better than Rules, as\npredicted.");
 }
 
 START_TEST(the_report_has_eleven_people_in_each_order)
