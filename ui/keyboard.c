@@ -46,8 +46,8 @@ static void enqueue(struct keyboard *keyboard, int key)
 		keyboard->count--;
 	if (keyboard->count < KEYBOARD_QUEUE_SIZE)
 		keyboard->queue[keyboard->count++] =
-			(struct keystroke){ key, keyboard->pasting, keyboard->gap_is_line_end };
-	keyboard->gap_is_line_end = false;
+			(struct keystroke){ key, keyboard->pasting, keyboard->gap_line_ends };
+	keyboard->gap_line_ends = 0;
 }
 
 /* A paste is one line of text. Ctrl-C is let through, in case the paste's end was lost. */
@@ -67,7 +67,7 @@ static void add_key(struct keyboard *keyboard, int key)
 		keyboard->paste_gap = false;
 	} else {
 		keyboard->paste_gap = keyboard->paste_begun;
-		keyboard->gap_is_line_end |= keyboard->paste_gap && key == PRESS_ENTER;
+		keyboard->gap_line_ends += keyboard->paste_gap && key == PRESS_ENTER;
 	}
 }
 
@@ -96,7 +96,8 @@ static void finish_sequence(struct keyboard *keyboard)
 		keyboard->pasting = body[3] == '0';
 		if (!keyboard->pasting && keyboard->count)
 			keyboard->queue[keyboard->count - 1].ends_paste = true;
-		keyboard->paste_begun = keyboard->paste_gap = keyboard->gap_is_line_end = false;
+		keyboard->paste_begun = keyboard->paste_gap = false;
+		keyboard->gap_line_ends = 0;
 	} else if (strncmp(body, "[>", 2) == 0) {
 		TEXT_SET(keyboard->attributes, "%.*s", (int)strcspn(body + 2, "c"), body + 2);
 	} else if (strncmp(body, "P>|", 3) == 0) {
@@ -160,6 +161,12 @@ static void continue_character(struct keyboard *keyboard, int byte)
 
 static void decode(struct keyboard *keyboard, int byte)
 {
+	/* In a text from Windows, CR LF is one line end. */
+	bool ends_same_line = keyboard->pasting && keyboard->after_return && byte == '\n';
+
+	keyboard->after_return = byte == '\r';
+	if (ends_same_line)
+		return;
 	if (*keyboard->sequence && continue_sequence(keyboard, byte))
 		return;
 	if (byte >= 0x80) {

@@ -12,7 +12,9 @@
 
 struct keystroke {
 	int key;
-	bool pasted, line_break, ends_paste;
+	bool pasted;
+	int line_break;
+	bool ends_paste;
 };
 
 struct keyboard {
@@ -26,7 +28,8 @@ struct keyboard {
 	char sequence[64]; /* and of a control sequence, from its ESC */
 	bool escape_given; /* its ESC came alone, and was taken for the key */
 	int64_t byte_ns;
-	bool pasting, paste_begun, paste_gap, gap_is_line_end;
+	bool pasting, paste_begun, paste_gap, after_return;
+	int gap_line_ends;
 
 	/* What the terminal has said of itself. */
 	bool status_reported; /* the caller clears it */

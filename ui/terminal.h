@@ -66,7 +66,7 @@ struct typing {
 	bool pasted;	    /* the terminal said so, or it came in a long burst of text */
 	int text_waiting;   /* how many keys of prose have already come straight after it */
 	int64_t pressed_ns; /* when any key last came, or else when the terminal was opened */
-	bool line_break;    /* it is the space that stands for a line end within a paste */
+	int line_break;	    /* of a space within a paste: how many line ends it stands for */
 	bool ends_paste;    /* it is the last of a paste that the terminal marked */
 };
 

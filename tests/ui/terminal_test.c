@@ -111,6 +111,11 @@ START_TEST(a_paste_is_one_line_of_text)
 		ck_assert_int_eq(next_key(screen), *key);
 		ck_assert(terminal_typing(screen.terminal).pasted == (*key != '\r'));
 	}
+	screen_type(screen, "\033[200~a\r\nb\r\n\r\nc\n\nd e\033[201~");
+	for (const char *ends = "010202000"; *ends; ends++) {
+		next_key(screen);
+		ck_assert_int_eq(terminal_typing(screen.terminal).line_break, *ends - '0');
+	}
 	screen_type(screen, "\033[200~\003");
 	ck_assert_int_eq(next_key(screen), PRESS_INTERRUPT);
 	terminal_close(screen.terminal);
