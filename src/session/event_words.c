@@ -47,8 +47,15 @@ struct event_words check_words(unsigned checks)
 	return words;
 }
 
+static bool is_resume(const struct event *event)
+{
+	return event->kind == EVENT_DEVIATION && event->which == INPUT_RESUME;
+}
+
 const char *event_label(const struct event *event)
 {
+	if (is_resume(event))
+		return "resume";
 	return labels[event->kind] ? labels[event->kind] : event_names[event->kind];
 }
 
@@ -120,6 +127,8 @@ struct event_words event_explain(const struct protocol *protocol, const struct e
 			 event->value, event->number);
 	else if (event->kind == EVENT_DEVIATION && event->which == INPUT_CEILING)
 		return event_gist(event);
+	else if (is_resume(event))
+		TEXT_SET(words.text, "the session goes on; the break counts as a deviation");
 	else if (event->kind == EVENT_END)
 		TEXT_SET(words.text, "%s", outcome_words(outcome_names[event->which]));
 	else if (event->kind == EVENT_DEVIATION && event->which == INPUT_LIFT)

@@ -190,7 +190,7 @@ START_TEST(a_stop_says_just_what_it_rules_out_and_ends_the_last_decision)
 	assert_shows(desk, "in every attribute.", "One attribute can still go higher");
 	desk_type(desk, "r" YES);
 	desk_wait(desk, 2);
-	assert_shows(desk, "RUNNING", "Decision none since the break");
+	assert_shows(desk, "resume the session goes on", "Decision none since the break");
 	assert_contains(event_explain(desk->view.protocol,
 				      &(struct event){ .kind = EVENT_ASK, .which = ASK_UNRATED })
 				.text,
