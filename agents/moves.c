@@ -8,7 +8,9 @@ bool action_is_legal(const struct attributes *attributes, const struct observati
 
 	if (value < 0 || value >= attributes->items[attribute].value_count)
 		return false;
-	return !spider_is_barred(action_apply(from, action), seen->barred, seen->barred_count);
+	/* Usually nothing is barred, and making the next spider is most of the work. */
+	return !seen->barred_count ||
+	       !spider_is_barred(action_apply(from, action), seen->barred, seen->barred_count);
 }
 
 struct moves moves_legal(const struct attributes *attributes, const struct observation *seen)
