@@ -61,7 +61,7 @@ bool carry_over_read(struct engine *engine, struct error *err)
 	    !study_find_participant(study, options->participant, &participant,
 				    &(struct error){ 0 }))
 		return true;
-	bool ok = roster_read(study, &roster, err);
+	bool ok = roster_read_one(study, participant.id, &roster, err);
 
 	for (const struct attempt *own = roster_first_attempt(&roster, participant.id); own;
 	     own = own->next) {

@@ -261,18 +261,21 @@ static struct attempt read_attempt(const struct study *study, sqlite3_stmt *row)
 	attempt.replaced = sqlite3_column_int(row, 7) && !attempt_is_usable(&attempt);
 	TEXT_SET(attempt.order_text, "%s", database_text(row, 11));
 	TEXT_SET(attempt.arm, "%s", database_text(row, 12));
+	attempt.running = sqlite3_column_int(row, 13); /* the last session, if an engine is alive */
 	return attempt;
 }
 
-static bool read_rows(struct study *study, struct roster *roster, struct error *err)
+static bool read_rows(struct study *study, const char *id, struct roster *roster, struct error *err)
 {
 	sqlite3_stmt *query = database_query(
 		study->ledger, err,
 		"SELECT participant, attempts.dry_run, number, visit, place,"
 		" place AND protocol_sha256 <> " FIRST_PROTOCOL ", " FIRST_PROTOCOL " <> ?,"
-		" NOT kept AND place IN (SELECT place FROM filled), serial, opened_at, outcome, conditions, arm"
-		" FROM attempts LEFT JOIN places USING (place) ORDER BY serial",
-		"t", study->protocol->sha256);
+		" NOT kept AND place IN (SELECT place FROM filled), serial, opened_at, outcome, conditions, arm,"
+		" serial = (SELECT max(serial) FROM attempts WHERE place <> ?)"
+		" FROM attempts LEFT JOIN places USING (place)"
+		" WHERE participant = ifnull(?, participant) ORDER BY serial",
+		"tit", study->protocol->sha256, NO_PLACE, id);
 
 	while (database_row(query)) {
 		ARRAY_PUSH(roster->attempts, read_attempt(study, query));
@@ -338,21 +341,16 @@ static bool check_visits(struct study *study, struct error *err)
 	return database_finish(query, err) && ok;
 }
 
-bool attempts_read(struct study *study, struct roster *roster, struct error *err)
+bool attempts_read(struct study *study, const char *id, struct roster *roster, struct error *err)
 {
-	if (!check_visits(study, err) || !read_rows(study, roster, err))
+	if (!check_visits(study, err) || !read_rows(study, id, roster, err))
 		return false;
 	/* Asked after the rows are read, so that an engine which began one of them is seen. */
 	roster->engine_running = study_engine_running(study);
-	const struct attempt *last_session = NULL;
-
-	ARRAY_EACH(attempt, roster->attempts)
-		if (!attempt->forms_only)
-			last_session = attempt;
 	ARRAY_EACH(attempt, roster->attempts) {
 		struct error ignored;
 
-		attempt->running = roster->engine_running && attempt == last_session;
+		attempt->running &= roster->engine_running;
 		if (!attempt->opened_at && study_is_trial(study))
 			recover_date(study, attempt);
 		if (attempt->recorded || attempt->outcome != OUTCOME_INTERRUPTED)

@@ -192,7 +192,7 @@ bool study_set_absence(struct study *study, const struct participant *participan
 			"this study has one session for each person, and whoever does not finish it is replaced; there is nothing to record");
 	bool ok = ledger_begin(study, err) &&
 		  study_find_participant(study, participant->id, &enrolled, err) &&
-		  roster_read(study, &roster, err) &&
+		  roster_read_one(study, enrolled.id, &roster, err) &&
 		  (reason ? record_absence(study, &roster, &enrolled, visit, reason, err)
 			  : take_back(study, &roster, &enrolled, visit, err));
 

@@ -90,12 +90,12 @@ static enum yield read_yield(const struct attempt *attempt)
 	return yield;
 }
 
-bool roster_read(struct study *study, struct roster *roster, struct error *err)
+bool roster_read_one(struct study *study, const char *id, struct roster *roster, struct error *err)
 {
 	*roster = (struct roster){ study->protocol, .firsts = json_object(),
 				   .devices_simulated =
 					   study_devices_simulated(study->sensor, study->host) };
-	bool ok = attempts_read(study, roster, err) &&
+	bool ok = attempts_read(study, id, roster, err) &&
 		  study_read_participants(study, &roster->participants, err) &&
 		  read_absences(study, roster, err) && count_withdrawn(study, roster, err);
 
@@ -114,6 +114,11 @@ bool roster_read(struct study *study, struct roster *roster, struct error *err)
 		if (attempt_has_data(attempt) && !attempt->running && has_rival(roster, attempt))
 			attempt->yield = read_yield(attempt);
 	return ok;
+}
+
+bool roster_read(struct study *study, struct roster *roster, struct error *err)
+{
+	return roster_read_one(study, NULL, roster, err);
 }
 
 void roster_clear(struct roster *roster)

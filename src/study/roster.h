@@ -47,6 +47,8 @@ struct flow {
 
 /* An attempt whose engine died gets its outcome here. Clear the roster also after a failure. */
 bool roster_read(struct study *study, struct roster *roster, struct error *err);
+/* With only the attempts of that id, as it was enrolled. NULL is everyone. */
+bool roster_read_one(struct study *study, const char *id, struct roster *roster, struct error *err);
 /*
  * Opens the recording of each real attempt, or of each dry run, that is not done. One that is
  * missing or cannot be opened gets its `damage`, and one whose session never began counts as

@@ -207,7 +207,7 @@ bool study_plan_visit(struct study *study, const char *id, int visit, bool dry_r
 	bool ok = participant_check_id(id, err) &&
 		  study_look_up(study, id, &planning.participant, err) &&
 		  study_has_drawn(study, planning.participant.id, &planning.has_drawn, err) &&
-		  roster_read(study, &roster, err);
+		  roster_read_one(study, planning.participant.id, &roster, err);
 
 	if (ok) {
 		if (!*planning.participant.id)
