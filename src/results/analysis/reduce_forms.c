@@ -227,7 +227,6 @@ static void add_answer(struct dataset *dataset, struct participant_data *partici
 		TEXT_APPEND(label, ", version %d", definition);
 	reply.value = row->number;
 	reply.stand_in = row->mode == MODE_CUES;
-	reply.stand_in = row->mode == MODE_CUES;
 	if (kind == REPLY_BLOCK) {
 		reply.answer = dataset_word(dataset, row->value);
 	} else if (kind == REPLY_OPTION) {
