@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 
 /* Raise it when a digest's contents or thresholds change, so that kept ones are made again. */
-#define DIGEST_VERSION 4
+#define DIGEST_VERSION 5
 
 /* Recent answers can be wholly in the write-ahead log. */
 static void take_stamp(const struct attempt *attempt, struct digest *digest)

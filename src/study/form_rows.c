@@ -148,14 +148,17 @@ void form_rows_clear(struct form_rows *rows)
 	*rows = (struct form_rows){ 0 };
 }
 
-/* A form that is part of another is given once for each block that it is asked of. */
+/*
+ * For licences, so our own questions do not count. A form that is part of another is given once for
+ * each block that it is asked of.
+ */
 static int count_administrations(const struct sitting *sitting, const char *instrument)
 {
 	bool whole = strcmp(sitting->instrument->name, instrument) == 0;
 	uint64_t given = 0;
 
 	ARRAY_EACH(field, sitting->fields)
-		if (field->mode && field->mode != MODE_SIMULATED &&
+		if (field->mode && field->mode != MODE_SIMULATED && field->mode != MODE_CUES &&
 		    (whole || strcmp(field->item->instrument, instrument) == 0))
 			given |= UINT64_C(1) << (whole ? 0 : field->block + 1);
 	return __builtin_popcountll(given);

@@ -4,6 +4,7 @@
 #include "src/study/ledger.h"
 #include "src/study/orders.h"
 #include "src/study/overview_parts.h"
+#include "src/study/screening.h"
 
 #include <sys/param.h>
 
@@ -268,7 +269,7 @@ static void tally_administrations(struct overview *overview)
 	overview->administrations = json_object();
 	ARRAY_EACH(participant, overview->roster.participants)
 		add_count(overview->administrations, "fsq",
-			  participant->eligibility != ELIGIBILITY_UNSCREENED);
+			  screening_was_published(overview->study, participant));
 	for (size_t i = 0; i < overview->roster.attempts.count; i++)
 		json_object_foreach(overview->digests[i].administrations, name, count)
 			add_count(overview->administrations, name, json_integer_value(count));

@@ -247,24 +247,30 @@ bool screening_key_in(struct study *study, const char *id, const char *text,
 	return batch_end(&batch, ok, NULL, err);
 }
 
-static bool check_total(const struct instrument *fsq, int total, struct error *err)
+static bool read_total(const struct instrument *fsq, const char *text, struct score *total,
+		       struct error *err)
 {
 	const struct question *question = fsq->questions;
 	int lowest = fsq->item_count * question->min, highest = fsq->item_count * question->max;
+	int64_t number;
 
-	return (total >= lowest && total <= highest) ||
+	if (!text_to_integer(text, &number))
+		return reject(err, "\"%.40s\" is no total; give a whole number from %d to %d", text,
+			      lowest, highest);
+	*total = (struct score){ .lowest = (double)number, .highest = (double)number };
+	return (number >= lowest && number <= highest) ||
 	       reject(err,
-		      "no FSQ coded %s has the total %d; it runs from %d to %d, so check the form's coding",
-		      fsq->coding, total, lowest, highest);
+		      "no FSQ coded %s has the total %.40s; it runs from %d to %d, so check the form's coding",
+		      fsq->coding, text, lowest, highest);
 }
 
-bool screening_key_in_total(struct study *study, const char *id, int total,
+bool screening_key_in_total(struct study *study, const char *id, const char *text,
 			    struct screening_options options, struct error *err)
 {
 	struct batch batch = { study, .options = options };
-	bool ok = batch_begin(&batch, err) && check_total(batch.fsq, total, err) &&
-		  add_entry(&batch, id,
-			    (struct entry){ .total = { .lowest = total, .highest = total } }, err);
+	struct entry entry = { 0 };
+	bool ok = batch_begin(&batch, err) && read_total(batch.fsq, text, &entry.total, err) &&
+		  add_entry(&batch, id, entry, err);
 
 	return batch_end(&batch, ok, NULL, err);
 }
@@ -441,6 +447,15 @@ static bool read_stand_ins(const struct study *study, const char *id, struct sco
 	return found;
 }
 
+bool screening_was_published(const struct study *study, const struct participant *participant)
+{
+	struct score ours, deciding;
+
+	return participant->eligibility != ELIGIBILITY_UNSCREENED &&
+	       !(participant->fsq_lowest < participant->fsq_highest &&
+		 read_stand_ins(study, participant->id, &ours, &deciding));
+}
+
 bool screening_void_stand_ins(sqlite3 *ledger, const char *ledger_path, struct error *err)
 {
 	char *path = xstrdup(ledger_path);
@@ -488,6 +503,11 @@ struct screening_verdict screening_verdict(const struct study *study,
 			verdict.text,
 			": their total of %g is from spiderlab's own questions, which cannot decide who may take part; screen them again with the published form",
 			ours.lowest);
+		if (ours.lowest >= study->screening.exclude_from)
+			TEXT_APPEND(
+				verdict.text,
+				". Take care: on that form %d or more is excluded, so they may be very afraid",
+				study->screening.exclude_from);
 		return verdict;
 	}
 	TEXT_APPEND(verdict.text, ": FSQ total %g", participant->fsq_lowest);

@@ -21,7 +21,7 @@ bool screening_enrol(struct study *study, const char *id, const char *stratum,
 bool screening_key_in(struct study *study, const char *id, const char *text,
 		      struct screening_options options, struct error *err);
 /* For a form that was scored elsewhere. */
-bool screening_key_in_total(struct study *study, const char *id, int total,
+bool screening_key_in_total(struct study *study, const char *id, const char *text,
 			    struct screening_options options, struct error *err);
 
 /* As answer_table_read, for the study's FSQ. */
@@ -45,12 +45,15 @@ bool screening_administer(struct study *study, struct participant *participant, 
 bool screening_restore_total(struct study *study, struct participant *participant,
 			     struct error *err);
 
+/* Whether they were screened, and not with our own questions. */
+bool screening_was_published(const struct study *study, const struct participant *participant);
+
 /* A step of the ledger's migration: earlier formats hold totals from our own questions. */
 bool screening_void_stand_ins(sqlite3 *ledger, const char *ledger_path, struct error *err);
 
 /* A sentence with the decision and its ground. */
 struct screening_verdict {
-	char text[240];
+	char text[280];
 };
 struct screening_verdict screening_verdict(const struct study *study,
 					   const struct participant *participant);

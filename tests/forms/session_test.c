@@ -137,7 +137,7 @@ START_TEST(a_rules_first_participant_gets_scores_by_condition)
 		"stai6 after rules stai6_1=3 cues\nexperience after  experience_more_stressful=rl cues\n"
 		"experience after rules experience_liked_change=6\nexperience after rl experience_liked_change=not_applicable\n"
 		"experience after  experience_insect_features=their legs\nexperience after  experience_symptom_1=not_applicable\n"
-		"ssq after  total=86.02\npq after  total=99.00\nfsq after  total=66.00\ngiven: stai6 2, ssq 1");
+		"ssq after  total=86.02\npq after  total=99.00\nfsq after  total=66.00\ngiven: stai6 0, ssq 0");
 	ck_assert_int_eq(count_unanswered(), 0);
 	assert_contains(run_ok(ASK), "every form is finished");
 }
@@ -178,7 +178,7 @@ START_TEST(a_killed_form_resumes_and_keeps_four_blanks_apart)
 	assert_rows(
 		"stai6 after rl stai6_4=1\nstai6 after rl stai6_3=declined cues\nstai6 after rl stai6_5=not_reached\n"
 		"stai6 after rules stai6_1=not_applicable\nexperience after  experience_more_pleasant=not_applicable\n"
-		"ssq after  ssq_1=not_administered\nstai6 after rl total=nan\ngiven: stai6 1, ssq 0");
+		"ssq after  ssq_1=not_administered\nstai6 after rl total=nan\ngiven: stai6 0, ssq 0");
 
 	tmux = hand_over("▶ Content");
 	assert_contains(tmux_screen(tmux), "The spider scene");

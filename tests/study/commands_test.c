@@ -205,7 +205,7 @@ START_TEST(status_counts_people_and_points_out_what_needs_mending)
 	ck_assert_ptr_null(strstr(status, "spiderlab ask"));
 
 	alter_recording("B", "DELETE FROM answers WHERE instrument = 'ssq'");
-	alter_recording("C", "UPDATE answers SET mode = 'cues'");
+	alter_recording("C", "UPDATE answers SET mode = 'paper'");
 	run_ok("sed -i 's/ceiling_us = 20/ceiling_us = 19/' " STUDY_PROTOCOL);
 	status = run_ok("spiderlab status");
 	assert_contains(status,

@@ -57,13 +57,12 @@ static bool screen_one(const struct arguments *args, struct study *study,
 		       struct screening_options options, struct error *err)
 {
 	const char *id = args->operands[0], *answers = arguments_text(args, "answers");
-	int64_t total = 0;
+	const char *total = arguments_text(args, "total");
 
 	if (answers)
 		return screening_key_in(study, id, answers, options, err);
-	if (arguments_flag(args, "total"))
-		return arguments_integer(args, "total", 0, INT16_MAX, &total, err) &&
-		       screening_key_in_total(study, id, (int)total, options, err);
+	if (total)
+		return screening_key_in_total(study, id, total, options, err);
 	return screen_at_console(args, study, options, err);
 }
 
@@ -139,7 +138,7 @@ const struct command screen_command = {
 		   "An exclusion is a result: the exit status is 0.",
 	.options = {
 		OPTION_STUDY,
-		{ "paper", NULL, "type in a printed form on screen" },
+		{ "paper", NULL, "type in answers given on the published form" },
 		{ "answers", "LIST", "the 18 answers, as in \"1,2,1,...\", with - for a blank" },
 		{ "total", "N", "the total of a form that was scored elsewhere" },
 		{ "import", "FILE", "a CSV from a survey tool or a spreadsheet" },

@@ -82,16 +82,13 @@ bool home_enrol(struct home *home, struct error *err)
 static bool key_in_total(struct home *home, struct error *err)
 {
 	char typed[16] = "", text[120];
-	int64_t total = 0;
 
 	TEXT_SET(text,
 		 "The sum of the 18 answers, each coded %s. The answers themselves are not kept.",
 		 home->study->screening.coding);
 	if (!dialog_prompt(home->terminal, "FSQ total", text, typed, sizeof typed))
 		return home_cancelled(err);
-	if (!text_to_integer(typed, &total) || total < 0 || total > INT16_MAX)
-		return reject(err, "\"%s\" is no total; type a whole number", typed);
-	return screening_key_in_total(home->study, home->participant.id, (int)total,
+	return screening_key_in_total(home->study, home->participant.id, typed,
 				      (struct screening_options){ .replace = true }, err);
 }
 
