@@ -71,7 +71,9 @@ libspiderlab_a_SOURCES = \
 	src/forms/item_columns.c src/forms/labels.c src/forms/labels.h src/forms/primary_score.c \
 	src/forms/primary_score.h src/forms/score.c src/forms/score.h src/forms/sheet.c \
 	src/forms/sheet.h src/forms/wording.c src/forms/wording.h src/forms/wording_lines.c \
-	src/forms/wording_lines.h src/forms/wording_print.c src/forms/words.c src/forms/words.h \
+	src/forms/wording_lines.h src/forms/item_lines.c src/forms/item_lines.h \
+	src/forms/text_lines.c src/forms/text_lines.h \
+	src/forms/wording_print.c src/forms/words.c src/forms/words.h \
 	src/power/plan.c src/power/plan.h src/power/power_curve.c src/power/power_curve.h \
 	src/power/sample_size.c src/power/sample_size.h src/power/simulated_study.c \
 	src/power/simulated_study.h \
@@ -178,7 +180,8 @@ libui_a_SOURCES = \
 	ui/stimulus.h ui/stop_key.c ui/stop_key.h ui/summary.c ui/summary.h ui/terminal.c \
 	ui/terminal.h ui/visit.c ui/visit.h ui/widgets.c ui/widgets.h \
 	ui/forms/drawing.c ui/forms/filling.c ui/forms/filling.h ui/forms/forms.c ui/forms/forms.h \
-	ui/forms/screening.h ui/forms/wording_screen.c \
+	ui/forms/screening.h ui/forms/text_box.c ui/forms/text_box.h \
+	ui/forms/wording_dialogue.c ui/forms/wording_dialogue.h ui/forms/wording_screen.c \
 	ui/home/actions.h ui/home/devices.c ui/home/export.c ui/home/home.c ui/home/home.h \
 	ui/home/import.c ui/home/participants.c ui/home/sessions.c ui/home/view.c ui/home/visits.c \
 	ui/home/welcome.c ui/home/wording.c \

@@ -9,17 +9,16 @@
 	"td{border-top:1px solid #bbb;padding:.3em;vertical-align:top}"                          \
 	"td.point{text-align:center;width:3.6em}small{display:block;font-size:8pt}"              \
 	"td.id{width:2.5em;color:#555}u{display:inline-block;width:4cm;margin:1.2em 1em 0 .4em;" \
-	"border-bottom:1px solid}"
+	"border-bottom:1px solid}td.open{width:90%}td.topic+td.open{width:55%}"
 
 struct printer {
 	FILE *out;
 	const struct instrument *instrument;
 	const struct wording *wording;
-	const char *stimulus;
+	const char *stimulus, *scene_stimulus; /* in the form's language, and in the labels' */
 	int block_count;
 	const struct form_list *closing_forms;
 	const char *labels[LABEL_COUNT];
-	bool numbers_only;
 };
 
 static void print(const struct printer *printer, const char *before, const char *text,
@@ -35,7 +34,8 @@ static void print(const struct printer *printer, const char *before, const char 
 
 static struct phrase scene_name(const struct printer *printer, int block)
 {
-	return phrase_of_scene(printer->labels, block, printer->block_count, printer->stimulus);
+	return phrase_of_scene(printer->labels, block, printer->block_count,
+			       printer->scene_stimulus);
 }
 
 /* Each has the number that is keyed in for it. Long options stand under one another. */
@@ -44,9 +44,8 @@ static void print_option(const struct printer *printer, const struct question *q
 {
 	bool listed = question->type == QUESTION_CHOICE;
 
-	fprintf(printer->out, listed ? "<div>☐ %d " : "<td class=point>☐&nbsp;%d<small>", value);
-	print(printer, "", label && !printer->numbers_only ? label : "",
-	      listed ? "</div>" : "</small></td>");
+	fprintf(printer->out, listed ? "<div>☐ %d = " : "<td class=point>☐&nbsp;%d<small>", value);
+	print(printer, "", label ? label : "", listed ? "</div>" : "</small></td>");
 }
 
 static void print_answers(const struct printer *printer, const struct question *question,
@@ -55,21 +54,20 @@ static void print_answers(const struct printer *printer, const struct question *
 	if (question->type == QUESTION_TICKS) {
 		fputs("<td class=point>☐</td>", printer->out);
 	} else if (question->type == QUESTION_TEXT) {
-		fputs("<td style='width:90%;height:2.5cm'></td>", printer->out);
+		fputs("<td class=open style=height:2.5cm></td>", printer->out);
 	} else if (question->type == QUESTION_BLOCK) {
 		for (int block = 0; block < printer->block_count; block++)
 			print_option(printer, question, block + 1, scene_name(printer, block).text);
 		print_option(printer, question, 0, printer->labels[LABEL_SAME]);
 	} else if (question_is_typed(question)) {
-		fprintf(printer->out, "<td style='width:90%%'><u></u>%d … %d", question->min,
+		fprintf(printer->out, "<td class=open><u></u>%d … %d", question->min,
 			question->max);
-		for (int i = 0; !printer->numbers_only && i < anchors->count; i++)
+		for (int i = 0; i < anchors->count; i++)
 			print(printer, i ? " … " : " (", anchors->labels[i],
 			      i + 1 < anchors->count ? "" : ")");
 		fputs("</td>", printer->out);
 	} else {
-		fputs(question->type == QUESTION_CHOICE ? "<td style='width:90%'>" : "",
-		      printer->out);
+		fputs(question->type == QUESTION_CHOICE ? "<td class=open>" : "", printer->out);
 		for (int value = question->min; value <= question->max; value++)
 			print_option(printer, question, value,
 				     anchors_label(anchors, question, value));
@@ -84,18 +82,15 @@ static void print_question(const struct printer *printer, const struct question 
 	if ((question->type == QUESTION_BLOCK && printer->block_count < 2) ||
 	    question_is_redundant(question, printer->closing_forms))
 		return;
-	print(printer, "<h3>", printer->numbers_only ? "" : words[question->first_item].prompt,
-	      "</h3>\n<table>\n");
+	if (*words[question->first_item].prompt)
+		print(printer, "<h3>", words[question->first_item].prompt, "</h3>\n");
+	fputs("<table>\n", printer->out);
 	for (int i = question->first_item; i < question->first_item + question->item_count; i++) {
 		const struct item *item = &instrument->items[i];
-		char id[NAME_SIZE];
 
-		TEXT_SET(id, "%s", item->id);
-		print(printer, "<tr><td class=id>",
-		      printer->numbers_only || item_is_numbered(item) ? text_replace(id, '_', ' ')
-								      : "",
+		print(printer, "<tr><td class=id>", item_is_numbered(item) ? item->id : "",
 		      "</td>");
-		print(printer, "<td>", printer->numbers_only ? "" : words[i].text, "");
+		print(printer, *words[i].text ? "<td class=topic>" : "<td>", words[i].text, "");
 		if (item->optional && question->type != QUESTION_TEXT)
 			print(printer, "<small style=white-space:nowrap>☐ ",
 			      printer->labels[LABEL_NOT_APPLICABLE], "</small>");
@@ -124,15 +119,29 @@ static void print_questions(const struct printer *printer)
 			for (const struct question *question = first; question < end; question++)
 				print_question(printer, question);
 		}
-		fputs(end < last ? "<hr>\n" : "", printer->out);
+		fputs(end < last && first->each_block ? "<hr>\n" : "", printer->out);
 	}
 }
 
+/* The participant's heading may be that of several forms, so staff get a line of their own. */
 static void print_page(const struct printer *printer)
 {
-	print(printer, "<!doctype html>\n<meta charset=utf-8>\n<title>", printer->wording->heading,
+	const struct instrument *instrument = printer->instrument;
+	bool ours = wording_has_ours(printer->wording, instrument);
+	const char *heading = ours ? instrument->title : printer->wording->heading;
+
+	print(printer, "<!doctype html>\n<meta charset=utf-8>\n<title>", instrument->title,
 	      "</title>\n<style>" STYLE "</style>\n");
-	print(printer, "<body dir=auto>\n<h1>", printer->wording->heading, "</h1>\n");
+	print(printer, "<body dir=auto>\n<h1>", heading, "</h1>\n");
+	print(printer, "<small>", instrument->name, "");
+	if (strcmp(heading, instrument->title) != 0)
+		print(printer, " · ", instrument->title, "");
+	if (*instrument->citation)
+		print(printer, " · ", instrument->citation, "");
+	fputs("</small>\n", printer->out);
+	if (ours)
+		fputs("<p>For answers to the published form. Read each question there, and mark its answer here.</p>\n",
+		      printer->out);
 	print(printer, "<p>", printer->labels[LABEL_PARTICIPANT], "<u></u>");
 	print(printer, "", printer->labels[LABEL_DATE], "<u></u></p>\n");
 	print_questions(printer);
@@ -151,11 +160,13 @@ char *answer_sheet_make(const struct instrument *instrument, const char *study_f
 		struct printer printer = { xopen_memstream(&page, &size),
 					   instrument,
 					   wording,
-					   protocol->stimulus,
+					   wording_stimulus(wording, instrument, &labels,
+							    protocol->stimulus),
+					   labels_name(&labels, protocol->stimulus),
 					   MAX(protocol->block_count, 1),
-					   &protocol->forms_after,
-					   .numbers_only = wording_is_ours(wording, instrument) };
+					   &protocol->forms_after };
 
+		wording_hide_ours(wording, instrument);
 		wording_choose_labels(wording, &labels, printer.labels);
 		print_page(&printer);
 		fclose(printer.out);

@@ -136,6 +136,21 @@ static inline bool question_is_redundant(const struct question *question,
 	       text_find(question->unless_given, beside->names, beside->count) >= 0;
 }
 
+/* Whether it is of a form within this form, as the STAI-6 is within `experience`. */
+static inline bool item_is_of_part(const struct item *item, const struct instrument *instrument)
+{
+	return strcmp(item->instrument, instrument->name) != 0;
+}
+
+static inline bool question_holds_part(const struct question *question,
+				       const struct instrument *instrument)
+{
+	for (int i = 0; i < question->item_count; i++)
+		if (item_is_of_part(&instrument->items[question->first_item + i], instrument))
+			return true;
+	return false;
+}
+
 /* Whether a printed form would show its id beside it, as it would "7" or "inv2". */
 static inline bool item_is_numbered(const struct item *item)
 {

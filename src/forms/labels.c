@@ -22,6 +22,7 @@ static bool take_file(struct labels *labels, struct settings **file, const char 
 	for (int i = 0; i < LABEL_COUNT; i++)
 		if (texts[i] && *texts[i])
 			labels->texts[i] = texts[i];
+	config_lookup_string(&(*file)->config, "language", &labels->language);
 	return true;
 }
 
@@ -30,7 +31,7 @@ bool labels_load(struct labels *labels, const char *study_folder, struct error *
 	char *ours = file_shipped("words/" WORDS_FILE);
 	char *theirs = study_folder ? xasprintf("%s/" WORDS_FILE, study_folder) : NULL;
 
-	*labels = (struct labels){ 0 };
+	*labels = (struct labels){ .language = "en" };
 	for (int i = 0; i < LABEL_COUNT; i++)
 		labels->texts[i] = label_schema[i].key;
 	bool ok = take_file(labels, &labels->ours, ours, err) &&
@@ -46,6 +47,22 @@ void labels_clear(struct labels *labels)
 {
 	settings_free(labels->ours);
 	settings_free(labels->theirs);
+}
+
+const char *labels_name(const struct labels *labels, const char *name)
+{
+	const config_setting_t *pairs =
+		labels->theirs ? config_lookup(&labels->theirs->config, "names") : NULL;
+
+	for (int i = 0; i < settings_length(pairs); i++) {
+		const config_setting_t *pair = config_setting_get_elem(pairs, i);
+		const char *ours = config_setting_get_string_elem(pair, 0),
+			   *theirs = config_setting_get_string_elem(pair, 1);
+
+		if (ours && theirs && strcmp(ours, name) == 0)
+			return theirs;
+	}
+	return name;
 }
 
 struct phrase phrase_expand(const char *text, const char *stimulus)

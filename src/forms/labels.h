@@ -62,6 +62,7 @@ extern const struct setting label_schema[];
 
 struct labels {
 	struct settings *ours, *theirs;
+	const char *language;
 	const char *texts[LABEL_COUNT];
 };
 
@@ -71,6 +72,8 @@ struct labels {
  */
 bool labels_load(struct labels *labels, const char *study_folder, struct error *err);
 void labels_clear(struct labels *labels);
+/* The study's translation of a name in the protocol, such as "spider"; or else the name. */
+const char *labels_name(const struct labels *labels, const char *name);
 
 struct phrase {
 	char text[2048];

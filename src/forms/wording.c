@@ -184,6 +184,27 @@ static struct wording *wording_new(const struct instrument *instrument)
 	return wording;
 }
 
+/* A lab may install only the form within a form. The rest is then ours, word for word. */
+static void find_ours(struct wording *wording, const struct instrument *instrument)
+{
+	bool has_part = false;
+
+	for (int i = 0; i < instrument->item_count; i++) {
+		const struct item *item = &instrument->items[i];
+		const struct worded_item *worded = &wording->items[i];
+
+		if (item_is_of_part(item, instrument))
+			has_part = true;
+		else if (strcmp(worded->text, item->cue) != 0 ||
+			 (strcmp(worded->prompt, item->question->prompt) != 0 &&
+			  !question_holds_part(item->question, instrument)))
+			return;
+	}
+	for (int i = 0; has_part && instrument_stands_in(instrument) && i < instrument->item_count;
+	     i++)
+		wording->items[i].ours = !item_is_of_part(&instrument->items[i], instrument);
+}
+
 struct wording *wording_read(struct settings *file, const struct instrument *instrument,
 			     struct error *err)
 {
@@ -197,6 +218,7 @@ struct wording *wording_read(struct settings *file, const struct instrument *ins
 	}
 	if (!wording->heading)
 		wording->heading = instrument->heading;
+	find_ours(wording, instrument);
 	SHA256Data((const uint8_t *)file->text, strlen(file->text), wording->sha256);
 	return wording;
 }
@@ -204,13 +226,14 @@ struct wording *wording_read(struct settings *file, const struct instrument *ins
 struct wording *wording_of_cues(const struct instrument *instrument)
 {
 	struct wording *wording = wording_new(instrument);
+	bool ours = instrument_stands_in(instrument);
 
 	wording->heading = instrument->heading;
 	for (int i = 0; i < instrument->item_count; i++) {
 		const struct item *item = &instrument->items[i];
 
-		wording->items[i] =
-			(struct worded_item){ item->question->prompt, item->cue, item->anchors };
+		wording->items[i] = (struct worded_item){ item->question->prompt, item->cue,
+							  item->anchors, ours };
 	}
 	return wording;
 }
@@ -260,9 +283,43 @@ void wording_free(struct wording *wording)
 	free(wording);
 }
 
+bool wording_has_ours(const struct wording *wording, const struct instrument *instrument)
+{
+	for (int i = 0; i < instrument->item_count; i++)
+		if (wording->items[i].ours)
+			return true;
+	return false;
+}
+
 bool wording_is_ours(const struct wording *wording, const struct instrument *instrument)
 {
-	return !wording->file && instrument_stands_in(instrument);
+	return !wording->file && wording_has_ours(wording, instrument);
+}
+
+static const char *topic_of(const struct item *item, const struct instrument *instrument)
+{
+	if (item_is_numbered(item) && !item_is_of_part(item, instrument))
+		return "";
+	if (item->names.count)
+		return item->names.labels[0];
+	return *item->cue && !item_is_numbered(item) ? item->cue : item->name;
+}
+
+void wording_hide_ours(struct wording *wording, const struct instrument *instrument)
+{
+	for (int i = 0; i < instrument->item_count; i++) {
+		const struct item *item = &instrument->items[i];
+		struct worded_item *worded = &wording->items[i];
+
+		if (!worded->ours)
+			continue;
+		worded->text = topic_of(item, instrument);
+		if (wording->file && question_holds_part(item->question, instrument))
+			continue;
+		worded->prompt = "";
+		if (item->question->type != QUESTION_CHOICE)
+			worded->anchors.count = 0;
+	}
 }
 
 struct phrase wording_state(const struct wording *wording, const struct instrument *instrument)
@@ -270,7 +327,8 @@ struct phrase wording_state(const struct wording *wording, const struct instrume
 	struct phrase state;
 
 	if (wording->file)
-		TEXT_SET(state.text, "wording: %s", wording->language);
+		TEXT_SET(state.text, "wording: %s%s", wording->language,
+			 wording_has_ours(wording, instrument) ? ", part" : "");
 	else
 		TEXT_SET(state.text, "%s",
 			 instrument->needs_wording	    ? "paper: no wording"
@@ -291,6 +349,36 @@ bool language_is_english(const char *language)
 {
 	return strncasecmp(language, "english", strlen("english")) == 0 ||
 	       (strncasecmp(language, "en", 2) == 0 && !isalpha((unsigned char)language[2]));
+}
+
+bool language_is_same(const char *a, const char *b)
+{
+	size_t length = strcspn(a, "-_");
+
+	return (language_is_english(a) && language_is_english(b)) ||
+	       (length == strcspn(b, "-_") && strncasecmp(a, b, length) == 0);
+}
+
+bool language_check_code(const char *language, struct error *err)
+{
+	size_t letters = 0;
+
+	while (isalpha((unsigned char)language[letters]))
+		letters++;
+	return (letters >= 2 && letters <= 3 && strchr("-_", language[letters])) ||
+	       reject(err,
+		      "\"%.40s\" is no language code; give its two or three letters, such as en for English, de for German or fr-CA",
+		      language);
+}
+
+const char *wording_stimulus(const struct wording *wording, const struct instrument *instrument,
+			     const struct labels *labels, const char *stimulus)
+{
+	bool english = wording->file ? language_is_english(wording->language)
+				     : wording_has_ours(wording, instrument);
+
+	return english && !language_is_english(labels->language) ? stimulus
+								 : labels_name(labels, stimulus);
 }
 
 struct instrument *wording_instrument(const struct settings *file, const char *study_folder,
@@ -324,25 +412,36 @@ char *wording_path(const char *instrument)
 	return path;
 }
 
+const struct item *wording_find_placeholder(const struct wording *wording,
+					    const struct instrument *instrument)
+{
+	for (int i = 0; i < instrument->item_count; i++) {
+		const struct worded_item *worded = &wording->items[i];
+		bool found = strstr(worded->prompt, STIMULUS_PLACEHOLDER) ||
+			     strstr(worded->text, STIMULUS_PLACEHOLDER);
+
+		for (int j = 0; j < worded->anchors.count; j++)
+			found |= strstr(worded->anchors.labels[j], STIMULUS_PLACEHOLDER) != NULL;
+		if (found)
+			return &instrument->items[i];
+	}
+	return NULL;
+}
+
 bool wording_check_language(const struct wording *wording, const struct instrument *instrument,
 			    struct error *err)
 {
-	for (int i = 0; !language_is_english(wording->language) && i < instrument->item_count;
-	     i++) {
-		const struct worded_item *worded = &wording->items[i];
-		bool english = strstr(worded->prompt, STIMULUS_PLACEHOLDER) ||
-			       strstr(worded->text, STIMULUS_PLACEHOLDER);
+	const struct item *item = wording_find_placeholder(wording, instrument);
 
-		for (int j = 0; j < worded->anchors.count; j++)
-			english |= strstr(worded->anchors.labels[j], STIMULUS_PLACEHOLDER) != NULL;
-		if (english)
-			return reject(
-				err,
-				"%s: in %s, " STIMULUS_PLACEHOLDER
-				" would become an English word, such as \"spider\"; write your own word in its place",
-				wording->file->path, instrument->items[i].name);
-	}
-	return true;
+	if (!language_check_code(wording->language, err))
+		return settings_reject(wording->file,
+				       config_lookup(&wording->file->config, "language"), err, "%s",
+				       err->message);
+	return !item || language_is_english(wording->language) ||
+	       reject(err,
+		      "%s: in %s, " STIMULUS_PLACEHOLDER
+		      " would become an English word, such as \"spider\"; write your own word in its place",
+		      wording->file->path, item->name);
 }
 
 bool wording_install(const struct wording *wording, const struct instrument *instrument,

@@ -15,6 +15,7 @@
 struct worded_item {
 	const char *prompt, *text;
 	struct anchors anchors;
+	bool ours; /* our own question, in place of the published one */
 };
 
 /* Cues point into the instrument, which must outlive them. */
@@ -36,13 +37,30 @@ struct wording *wording_read(struct settings *file, const struct instrument *ins
 			     struct error *err);
 void wording_free(struct wording *wording);
 
-/* Whether it shows our own questions in place of published ones. */
+/* Whether it shows our own questions in place of published ones: all of them, or any. */
 bool wording_is_ours(const struct wording *wording, const struct instrument *instrument);
+bool wording_has_ours(const struct wording *wording, const struct instrument *instrument);
+/*
+ * Answers from paper count as answers to the published form, so this takes our own questions out.
+ * An item keeps its number or, where a form has none, its topic and the meaning of a choice's
+ * codes.
+ */
+void wording_hide_ours(struct wording *wording, const struct instrument *instrument);
 /* What a participant would be shown, in a few words for the operator. */
 struct phrase wording_state(const struct wording *wording, const struct instrument *instrument);
 void wording_choose_labels(const struct wording *wording, const struct labels *labels,
 			   const char *chosen[LABEL_COUNT]);
+/* The word for the stimulus that fits the language of the form's own sentences. */
+const char *wording_stimulus(const struct wording *wording, const struct instrument *instrument,
+			     const struct labels *labels, const char *stimulus);
+/* The first item that speaks of the stimulus by STIMULUS_PLACEHOLDER, or NULL. */
+const struct item *wording_find_placeholder(const struct wording *wording,
+					    const struct instrument *instrument);
+
 bool language_is_english(const char *language);
+/* Whatever their regions, as with en and en-GB. */
+bool language_is_same(const char *a, const char *b);
+bool language_check_code(const char *language, struct error *err);
 
 /* The instrument that a wording file says it is for, in the coding that it names. */
 struct instrument *wording_instrument(const struct settings *file, const char *study_folder,
@@ -54,7 +72,7 @@ char *wording_preview(const struct wording *wording, const struct instrument *in
 /* In $SPIDERLAB_WORDING, or else under the user's configuration. The caller frees these. */
 char *wording_folder(void);
 char *wording_path(const char *instrument);
-/* Refuses a translation that would show the protocol's English word for the stimulus. */
+/* Refuses a language that is no code, and a translation with the English word for the stimulus. */
 bool wording_check_language(const struct wording *wording, const struct instrument *instrument,
 			    struct error *err);
 bool wording_install(const struct wording *wording, const struct instrument *instrument,

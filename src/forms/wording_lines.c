@@ -1,11 +1,6 @@
 #include "src/forms/wording_lines.h"
 
-#include <ctype.h>
-#include <stdarg.h>
 #include <strings.h>
-
-#define SPACES " \t"
-#define PARTING '|'
 
 enum heading {
 	HEADING_LANGUAGE,
@@ -20,164 +15,69 @@ enum heading {
 static const char *const headings[HEADING_NONE] = { "Language", "Title",	"Edition",
 						    "Licence",	"Instructions", "Answers" };
 
-struct line {
-	char *text;
-	int number;
-};
-
 struct reader {
-	const char *path;
 	const struct instrument *instrument;
-	ARRAY(struct line) lines[HEADING_NONE + 1];
-	struct line items[MAX_ITEMS]; /* by the instrument's index */
-	int line_count;
-	size_t answers_used;
+	text_line_array lines[HEADING_NONE + 1]; /* which own their texts */
+	struct item_lines found;
+	size_t used[HEADING_NONE];
 	FILE *out; /* the wording file */
-	struct missing_line *missing;
-	struct error *err;
+	struct text_report *report;
 };
 
-PRINTF_LIKE(3) static bool refuse(struct reader *reader, struct line line, const char *format, ...)
-{
-	char why[sizeof reader->missing->misfit];
-	va_list arguments;
+#define refuse(reader, line, ...) text_fault_set(&(reader)->report->fault, line, __VA_ARGS__)
 
-	va_start(arguments, format);
-	vsnprintf(why, sizeof why, format, arguments);
-	va_end(arguments);
-	if (line.number == reader->line_count)
-		TEXT_SET(reader->missing->misfit, "%s", why);
-	return reject(reader->err, "%s:%d: %s", reader->path, line.number, why);
+/* Takes the heading off the text. */
+static enum heading read_heading(char **text)
+{
+	size_t length = strcspn(*text, ":");
+
+	for (enum heading heading = 0; (*text)[length] && heading < HEADING_NONE; heading++)
+		if (strlen(headings[heading]) == length &&
+		    strncasecmp(*text, headings[heading], length) == 0) {
+			*text = line_trim(*text + length + 1);
+			return heading;
+		}
+	return HEADING_NONE;
 }
 
-/* Word processors and PDF files leave no-break spaces behind. */
-static char *trim(char *text)
+static bool continues_instructions(const char *instructions, char *text)
 {
-	for (char *at; (at = strstr(text, "\xc2\xa0"));)
-		*(char *)memmove(at, at + 1, strlen(at)) = ' ';
-	text += strspn(text, SPACES);
-	for (char *end = strchr(text, '\0'); end > text && strchr(SPACES, end[-1]);)
-		*--end = '\0';
-	return text;
+	struct line_start start = line_read_start(text);
+
+	return !start.numbering && !start.bullet && line_is_long(instructions) &&
+	       line_runs_on(instructions, text);
 }
 
-static void take_line(struct reader *reader, struct line line)
+static void split_lines(struct reader *reader, char *rest)
 {
-	size_t length = strcspn(line.text, ":");
-	enum heading heading = 0;
+	struct text_line *last = NULL;
+	bool instructing = false;
+	int number = 0;
 
-	while (heading < HEADING_NONE &&
-	       !(line.text[length] && strlen(headings[heading]) == length &&
-		 strncasecmp(line.text, headings[heading], length) == 0))
-		heading++;
-	if (heading != HEADING_NONE)
-		line.text = trim(line.text + length + 1);
-	if (*line.text)
-		ARRAY_PUSH(reader->lines[heading], line);
-}
+	for (char *text; (text = line_take(&rest));) {
+		enum heading heading = read_heading(&text);
+		text_line_array *lines = &reader->lines[heading];
 
-static void split_lines(struct reader *reader, char *text)
-{
-	while (*text) {
-		char *end = text + strcspn(text, "\r\n");
-		char *next = end + (*end != '\0') + (strncmp(end, "\r\n", 2) == 0);
-
-		*end = '\0';
-		take_line(reader, (struct line){ trim(text), ++reader->line_count });
-		text = next;
+		number++;
+		if (!*text) {
+			if (last)
+				last->before_blank = true;
+		} else if (instructing && heading == HEADING_NONE && !last->before_blank &&
+			   continues_instructions(last->text, text)) {
+			last->text = line_join(last->text, text);
+		} else {
+			ARRAY_PUSH(*lines, (struct text_line){ xstrdup(text), number });
+			last = &lines->items[lines->count - 1];
+			instructing = heading == HEADING_INSTRUCTIONS;
+		}
 	}
-}
-
-int wording_count_lines(const struct instrument *instrument)
-{
-	int count = 0;
-
-	for (int i = 0; i < instrument->item_count; i++)
-		count += *instrument->items[i].cue != '\0';
-	return count;
-}
-
-/* Takes a bullet, or a label such as "7." or "SP2)", off the line. `label` is "" without one. */
-static char *strip_label(char *text, char label[NAME_SIZE])
-{
-	static const char *const bullets[] = { "- ", "* ", "•", "– " };
-	int length = 0;
-
-	*label = '\0';
-	for (size_t i = 0; i < COUNT_OF(bullets); i++)
-		if (strncmp(text, bullets[i], strlen(bullets[i])) == 0)
-			text = trim(text + strlen(bullets[i]));
-	char *start = text + (*text == '(');
-
-	while (isalnum((unsigned char)start[length]))
-		length++;
-	char *rest = start + length + strspn(start + length, ".):" SPACES);
-
-	if (!length || !isdigit((unsigned char)start[length - 1]) || rest == start + length ||
-	    !*rest)
-		return text;
-	int zeros = (int)strspn(start, "0");
-
-	text_format(label, NAME_SIZE, "%.*s", length - zeros, start + zeros);
-	for (char *at = label; *at; at++)
-		*at = (char)tolower((unsigned char)*at);
-	return rest;
-}
-
-/* A line goes to the item whose id it begins with, or else to the one in its place. */
-static bool place_line(struct reader *reader, struct line line, int index, int position)
-{
-	const struct instrument *instrument = reader->instrument;
-	char label[NAME_SIZE], *rest = strip_label(line.text, label);
-	const struct item *named = instrument_find_item(instrument, label);
-	int64_t number;
-
-	if (named)
-		index = (int)(named - instrument->items);
-	else if (text_to_integer(label, &number) && number != position)
-		return refuse(
-			reader, line,
-			"this is numbered %s but stands as item %d; check the order, or take the numbers out",
-			label, position);
-	if (named || !*label || isdigit((unsigned char)*label))
-		line.text = rest;
-	if (reader->items[index].text)
-		return refuse(reader, line,
-			      "this and line %d are both item %s; check their numbers",
-			      reader->items[index].number, instrument->items[index].id);
-	reader->items[index] = line;
-	return true;
-}
-
-static bool place_lines(struct reader *reader)
-{
-	const struct instrument *instrument = reader->instrument;
-	int count = (int)reader->lines[HEADING_NONE].count,
-	    needed = wording_count_lines(instrument);
-
-	if (count != needed)
-		return reject(
-			reader->err, "%s has %d lines of items, and %s has %d items; %s",
-			reader->path, count, instrument->name, needed,
-			count < needed
-				? "give every item a line of its own"
-				: "join lines that were broken, and delete any that is no item");
-	int index = 0, position = 0;
-
-	ARRAY_EACH(line, reader->lines[HEADING_NONE]) {
-		while (!*instrument->items[index].cue)
-			index++;
-		if (!place_line(reader, *line, index++, ++position))
-			return false;
-	}
-	return true;
 }
 
 static void write_string(FILE *out, const char *text)
 {
 	fputc('"', out);
 	for (; *text; text++)
-		fprintf(out, strchr("\"\\", *text) ? "\\%c" : "%c", *text == '\t' ? ' ' : *text);
+		fprintf(out, strchr("\"\\", *text) ? "\\%c" : "%c", *text);
 	fputc('"', out);
 }
 
@@ -188,100 +88,142 @@ static void write_setting(FILE *out, const char *key, const char *text)
 	fputs(";\n", out);
 }
 
-/* The line of that heading and index, or NULL after asking for it. */
-static const struct line *need(struct reader *reader, enum heading heading, size_t index,
-			       const char *request)
+static const char *first_line(const struct reader *reader, enum heading heading,
+			      const char *otherwise)
 {
-	if (index < reader->lines[heading].count)
-		return &reader->lines[heading].items[index];
-	reader->missing->heading = headings[heading];
-	TEXT_SET(reader->missing->request, "%s", request);
-	reject(reader->err, "%s needs a%s line that begins \"%s:\". %s", reader->path,
-	       index ? "nother" : "", headings[heading], request);
+	return reader->lines[heading].count ? reader->lines[heading].items->text : otherwise;
+}
+
+/* The next line of that heading, or NULL after asking for it. */
+static const struct text_line *need(struct reader *reader, enum heading heading,
+				    struct missing_line missing)
+{
+	if (reader->used[heading] < reader->lines[heading].count)
+		return &reader->lines[heading].items[reader->used[heading]++];
+	missing.heading = headings[heading];
+	if (!reader->report->missing_count++)
+		reader->report->missing = missing;
 	return NULL;
 }
 
-static bool write_anchors(struct reader *reader, struct line line, const struct item *item)
+/* It keeps our words when the text has only the form within the form. */
+static bool stays_ours(const struct reader *reader, const struct question *question)
+{
+	return reader->found.only_part && !question_holds_part(question, reader->instrument);
+}
+
+static void write_labels(FILE *out, const struct anchors *anchors)
+{
+	fputs("anchors = [", out);
+	for (int i = 0; i < anchors->count; i++) {
+		fputs(i ? ", " : "", out);
+		write_string(out, anchors->labels[i]);
+	}
+	fputs("];\n", out);
+}
+
+static bool write_anchors(struct reader *reader, struct text_line line, const struct item *item)
 {
 	struct anchors anchors = { 0 };
 	bool filled = true;
 
-	fputs("anchors = [", reader->out);
-	for (char *rest = line.text, *label; (label = strsep(&rest, "|")); anchors.count++) {
-		filled &= *(label = trim(label)) != '\0';
-		fputs(anchors.count ? ", " : "", reader->out);
-		write_string(reader->out, label);
+	for (char *label; (label = strsep(&line.text, LABEL_PARTING)); anchors.count++) {
+		filled &= *(label = line_trim(label)) != '\0';
+		anchors.labels[anchors.count % MAX_ANCHORS] = label;
 	}
-	fputs("];\n", reader->out);
-	return (filled && anchors.count >= item->anchors.count && anchors.count <= MAX_ANCHORS &&
-		anchors_fit(&anchors, item->question)) ||
-	       refuse(reader, line,
-		      "%d answer label%s not fit %s, which is answered from %d to %d; give %d, with %c between them and none empty",
-		      anchors.count, anchors.count == 1 ? " does" : "s do", item->name,
-		      item->question->min, item->question->max, item->anchors.count, PARTING);
+	if (!filled || anchors.count < item->anchors.count || anchors.count > MAX_ANCHORS ||
+	    !anchors_fit(&anchors, item->question))
+		return refuse(
+			reader, line.number,
+			"%d answer label%s not fit %s, which is answered from %d to %d; give %d, with " LABEL_PARTING
+			" between them and none empty",
+			anchors.count, anchors.count == 1 ? " does" : "s do", item->name,
+			item->question->min, item->question->max, item->anchors.count);
+	write_labels(reader->out, &anchors);
+	return true;
+}
+
+/* A choice's options are stored by their place, so in English there is little to change. */
+static struct missing_line ask_for_labels(const struct reader *reader, const struct item *item)
+{
+	struct missing_line missing = { 0 };
+	char ours[sizeof missing.offer] = "";
+
+	for (int i = 0; i < item->anchors.count; i++)
+		TEXT_APPEND(ours, "%s%s", i ? " " LABEL_PARTING " " : "", item->anchors.labels[i]);
+	TEXT_SET(missing.request,
+		 "Give the form's labels for the answers, from %d to %d, with " LABEL_PARTING
+		 " between them. Ours are: %s",
+		 item->question->min, item->question->max, ours);
+	if (item->question->type == QUESTION_CHOICE &&
+	    language_is_english(first_line(reader, HEADING_LANGUAGE, "")))
+		TEXT_SET(missing.offer, "%s", ours);
+	return missing;
 }
 
 /* One line serves all the items that have no labels of their own. */
 static bool write_shared_anchors(struct reader *reader, const struct question *question)
 {
-	const struct item *item = &reader->instrument->items[question->first_item];
-	const struct item *end = item + question->item_count;
-	char request[sizeof reader->missing->request];
+	int index = question->first_item, end = index + question->item_count;
+	const struct text_line *lines = reader->found.items;
 
-	for (; item < end; item++) {
-		const char *text = reader->items[item - reader->instrument->items].text;
-
-		if (item->anchors.count && !(text && strchr(text, PARTING)))
-			break;
-	}
-	if (item == end)
+	while (index < end && (!reader->instrument->items[index].anchors.count ||
+			       (lines[index].text && strstr(lines[index].text, LABEL_PARTING))))
+		index++;
+	if (index == end)
 		return true;
+	const struct item *item = &reader->instrument->items[index];
+
+	if (stays_ours(reader, question)) {
+		write_labels(reader->out, &item->anchors);
+		return true;
+	}
 	if (question->anchors_by_item)
 		return refuse(
-			reader, reader->items[item - reader->instrument->items],
-			"each item of %s has its own %d answer labels; put them after it, from %d to %d, as in: The question %c lowest %c %shighest",
+			reader, lines[index].number,
+			"each item of %s has its own %d answer labels; put them after it, from %d to %d, as in: The question | lowest | %shighest",
 			reader->instrument->name, item->anchors.count, question->min, question->max,
-			PARTING, PARTING, item->anchors.count > 2 ? "middle | " : "");
-	TEXT_SET(
-		request,
-		"Give the form's labels for the answers, from %d to %d, with %c between them. Ours are:",
-		question->min, question->max, PARTING);
-	for (int i = 0; i < item->anchors.count; i++)
-		TEXT_APPEND(request, "%s %s", i ? " |" : "", item->anchors.labels[i]);
-	const struct line *line = need(reader, HEADING_ANSWERS, reader->answers_used++, request);
+			item->anchors.count > 2 ? "middle | " : "");
+	const struct text_line *line = need(reader, HEADING_ANSWERS, ask_for_labels(reader, item));
 
-	return line && write_anchors(reader, *line, item);
+	return !line || write_anchors(reader, *line, item);
 }
 
 static bool write_item(struct reader *reader, int index)
 {
 	const struct item *item = &reader->instrument->items[index];
-	struct line line = reader->items[index];
-	char *text = strsep(&line.text, "|");
+	struct text_line line = reader->found.items[index];
+	char *text = strsep(&line.text, LABEL_PARTING);
 
 	fprintf(reader->out, "%s{ ", index == item->question->first_item ? "" : ",\n");
 	write_setting(reader->out, "id", item->id);
-	if (text)
-		write_setting(reader->out, "text", trim(text));
+	if (*item->cue)
+		write_setting(reader->out, "text", text ? line_trim(text) : item->cue);
 	bool ok = !line.text || write_anchors(reader, line, item);
 
 	fputc('}', reader->out);
 	return ok;
 }
 
-static bool write_question(struct reader *reader, int index)
+static const char *find_prompt(struct reader *reader, const struct question *question)
 {
-	const struct question *question = &reader->instrument->questions[index];
-	char request[sizeof reader->missing->request];
+	struct missing_line missing = { 0 };
 
-	TEXT_SET(request, "Give the form's instructions or question. Ours: %s",
+	if (stays_ours(reader, question))
+		return question->prompt;
+	TEXT_SET(missing.request, "Give the form's instructions or question. Ours: %s",
 		 phrase_expand(question->prompt, "spider").text);
-	const struct line *prompt = need(reader, HEADING_INSTRUCTIONS, index, request);
+	if (reader->found.only_part || reader->instrument->question_count == 1)
+		TEXT_SET(missing.offer, "%s", reader->found.preamble);
+	const struct text_line *line = need(reader, HEADING_INSTRUCTIONS, missing);
 
-	if (!prompt)
-		return false;
-	fputs(index ? ",\n{ " : "{ ", reader->out);
-	write_setting(reader->out, "prompt", prompt->text);
+	return line ? line->text : "";
+}
+
+static bool write_question(struct reader *reader, const struct question *question)
+{
+	fputs(question == reader->instrument->questions ? "{ " : ",\n{ ", reader->out);
+	write_setting(reader->out, "prompt", find_prompt(reader, question));
 	bool ok = write_shared_anchors(reader, question);
 
 	fputs("items = (\n", reader->out);
@@ -291,27 +233,41 @@ static bool write_question(struct reader *reader, int index)
 	return ok;
 }
 
-static const char *first_line(const struct reader *reader, enum heading heading,
-			      const char *otherwise)
+static bool check_all_used(struct reader *reader, enum heading heading)
 {
-	return reader->lines[heading].count ? reader->lines[heading].items->text : otherwise;
+	return reader->used[heading] == reader->lines[heading].count ||
+	       refuse(reader, reader->lines[heading].items[reader->used[heading]].number,
+		      "%s has no use for this \"%s:\" line; join it to the one before, or delete it",
+		      reader->instrument->name, headings[heading]);
 }
 
-static bool check_all_used(struct reader *reader, enum heading heading, size_t used)
+static bool check_language(struct reader *reader)
 {
-	ARRAY_EACH(line, reader->lines[heading])
-		if (used-- == 0)
-			return refuse(
-				reader, *line,
-				"%s has no use for this \"%s:\" line; join it to the one before, or delete it",
-				reader->instrument->name, headings[heading]);
-	return true;
+	const struct text_line *line = need(
+		reader, HEADING_LANGUAGE,
+		(struct missing_line){
+			.request = "Give the language's short code, such as en, de or fr-CA." });
+	struct error err;
+
+	if (line && !language_check_code(line->text, &err))
+		return refuse(reader, line->number, "%s", err.message);
+	if (!line || language_is_english(line->text))
+		return true;
+	need(reader, HEADING_TITLE,
+	     (struct missing_line){
+		     .request = "Give the title that the participant sees, in that language." });
+	return !reader->found.only_part ||
+	       refuse(reader, line->number,
+		      "the rest of %s would stay in English; a translation needs all its %d items",
+		      reader->instrument->name, item_lines_count(reader->instrument, false));
 }
 
 static bool write_file(struct reader *reader)
 {
 	const struct instrument *instrument = reader->instrument;
 
+	if (!check_language(reader))
+		return false;
 	fprintf(reader->out, "version = %d;\n", WORDING_VERSION);
 	write_setting(reader->out, "instrument", instrument->name);
 	write_setting(reader->out, "coding", instrument->coding);
@@ -323,38 +279,55 @@ static bool write_file(struct reader *reader)
 		      first_line(reader, HEADING_TITLE, instrument->heading));
 	fputs("questions = (\n", reader->out);
 	for (int i = 0; i < instrument->question_count; i++)
-		if (!write_question(reader, i))
+		if (!write_question(reader, &instrument->questions[i]))
 			return false;
 	fputs(");\n", reader->out);
-	return check_all_used(reader, HEADING_INSTRUCTIONS, instrument->question_count) &&
-	       check_all_used(reader, HEADING_ANSWERS, reader->answers_used) &&
-	       need(reader, HEADING_LANGUAGE, 0,
-		    "Give the language's short code, such as en, de or fr-CA.") &&
-	       (language_is_english(first_line(reader, HEADING_LANGUAGE, "")) ||
-		need(reader, HEADING_TITLE, 0,
-		     "Give the title that the participant sees, in that language."));
+	return check_all_used(reader, HEADING_INSTRUCTIONS) &&
+	       check_all_used(reader, HEADING_ANSWERS);
+}
+
+static void explain_refusal(const char *path, struct text_report *report, struct error *err)
+{
+	if (report->fault.line)
+		reject(err, "%s:%d: %s", path, report->fault.line, report->fault.why);
+	else if (*report->fault.why)
+		reject(err, "%s: %s", path, report->fault.why);
+	else
+		reject(err, "%s lacks a line that begins \"%s:\". %s", path,
+		       report->missing.heading, report->missing.request);
+	if (*report->fault.why)
+		report->missing_count = 0;
 }
 
 struct wording *wording_from_lines(const char *path, const char *text,
-				   const struct instrument *instrument,
-				   struct missing_line *missing, struct error *err)
+				   const struct instrument *instrument, struct text_report *report,
+				   struct error *err)
 {
 	char *copy = xstrdup(text_skip_byte_order_mark(text)), *written;
 	size_t size;
-	struct reader reader = { path, instrument, .out = xopen_memstream(&written, &size),
-				 .missing = missing, .err = err };
+	struct reader reader = { instrument, .out = xopen_memstream(&written, &size),
+				 .report = report };
 
-	*missing = (struct missing_line){ 0 };
+	*report = (struct text_report){ 0 };
 	split_lines(&reader, copy);
 	bool ok = (text_is_utf8(text) ||
-		   reject(err, "%s is not UTF-8; save it as UTF-8 text", path)) &&
-		  place_lines(&reader) && write_file(&reader);
+		   refuse(&reader, 0, "it is not UTF-8; save it as UTF-8 text")) &&
+		  item_lines_find(&reader.found, &reader.lines[HEADING_NONE], instrument,
+				  &report->fault) &&
+		  write_file(&reader) && !report->missing_count;
 
 	fclose(reader.out);
 	struct settings *file = ok ? settings_parse(path, written, err) : NULL;
 
-	for (int i = 0; i <= HEADING_NONE; i++)
+	if (!ok)
+		explain_refusal(path, report, err);
+	TEXT_SET(report->remarks, "%s", reader.found.remarks);
+	item_lines_clear(&reader.found);
+	for (int i = 0; i <= HEADING_NONE; i++) {
+		ARRAY_EACH(line, reader.lines[i])
+			free(line->text);
 		free(reader.lines[i].items);
+	}
 	free(written);
 	free(copy);
 	return file ? wording_read(file, instrument, err) : NULL;

@@ -129,8 +129,15 @@ char *wording_preview(const struct wording *wording, const struct instrument *in
 	size_t size;
 	FILE *out = xopen_memstream(&text, &size);
 
+	write_text(out, "Title, as the participant sees it: ", wording->heading);
+	write_text(out, "\nLanguage: ", wording->language);
+	fputc('\n', out);
+	if (wording_has_ours(wording, instrument))
+		fputs("The other questions stay spiderlab's own, and their answers are marked so.\n",
+		      out);
 	for (int i = 0; i < instrument->item_count; i++)
-		preview_item(out, instrument, &wording->items[i], i);
+		if (!wording->items[i].ours)
+			preview_item(out, instrument, &wording->items[i], i);
 	fclose(out);
 	return text;
 }

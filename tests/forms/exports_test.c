@@ -294,7 +294,7 @@ START_TEST(a_name_is_not_taken_for_a_summary)
 
 START_TEST(screening_goes_by_the_code_and_converts_to_the_studys_coding)
 {
-	run_ok("spiderlab init . && spiderlab wording template fsq --coding 0-7 | sed 's/\"\"/\"x\"/g' >fsq.cfg");
+	run_ok("spiderlab init . && spiderlab wording template fsq --coding 0-7 | sed 's/\"\"/\"xx\"/g' >fsq.cfg");
 	run_ok("spiderlab wording install fsq.cfg");
 	write_file("a.csv",
 		   format(LIME_CODE "code%s\n1,,1,en,9,3,0,6,6,6,6,6," OTHERS "," OTHERS "\n",

@@ -475,7 +475,7 @@ static void fill_template(const char *arguments, const char *further_edits)
 	write_file(
 		"filled.cfg",
 		run_ok(format(
-			"sed -E 's/(id = \"(\\w+)\"; text = )\"\"/\\1\"Phrase secrète 蜘蛛 \\2\"/; s/\"\"/\"déjà\"/g; %s' empty.cfg",
+			"sed -E 's/(id = \"(\\w+)\"; text = )\"\"/\\1\"Phrase secrète 蜘蛛 \\2\"/; s/^language = \"/&fr/; s/\"\"/\"déjà\"/g; %s' empty.cfg",
 			further_edits)));
 }
 
@@ -503,6 +503,7 @@ START_TEST(wording_that_does_not_fit_is_never_installed)
 		{ "s/id = \"3\"/id = \"2\"/", "item \"2\" is here twice" },
 		{ "s/id = \"3\"/id = \"7\"/", "has no item \"7\"" },
 		{ "s/\"déjà\", \"déjà\"]/\"déjà\"]/", "has 3 anchors; give 4" },
+		{ "s/\"fr\"/\"French\"/", "\"French\" is no language code" },
 		{ "s/Phrase secrète 蜘蛛 4/ /", "text is empty" },
 		{ "s/id = \"3\";/& reversed = true;/", "unknown key \"reversed\"" },
 	};
@@ -525,7 +526,7 @@ START_TEST(installed_wording_is_shown_and_only_its_hash_is_kept)
 	struct tmux tmux = open_terminal(ASK);
 
 	assert_contains(run_ok(WORDING), hash);
-	assert_contains(tmux_wait_for(tmux, "Wording not used"), "wording: déjà");
+	assert_contains(tmux_wait_for(tmux, "Wording not used"), "wording: fr");
 	tmux_press(tmux, "o");
 	assert_contains(tmux_wait_for(tmux, "Refuser"), "Phrase secrète 蜘蛛 6");
 	tmux_type(tmux, "2321241");

@@ -76,7 +76,7 @@ START_TEST(a_participant_is_never_given_a_form_for_staff)
 	recording = forms_record_session(STAFF_TRIAL, "rules", 2);
 	struct tmux tmux = tmux_open(80, 24, ASK " --paper");
 
-	forms_answer(tmux, "Calm", "232124\r");
+	forms_answer(tmux, "six-item", "232124\r");
 	assert_contains(tmux_wait_for(tmux, "[exit 0]"), "add --staff");
 	tmux_close(tmux);
 	write_file("wrong.cfg", TRIAL("questionnaires = [\"adverse\"];"));

@@ -47,15 +47,74 @@ START_TEST(a_text_as_people_save_it_reads_like_a_clean_one)
 	ck_assert_str_eq(preview_of("6 Six\n2 Two\n3 Three\n4 Four\n5 Five\n1 One\n" HEAD), clean);
 }
 
+/* Sentences of our own making, in parts where a test wraps them. */
+#define FIRST "The kettle is on."
+#define SECOND "The window by the stairs has been left open, and"
+#define SECOND_REST "I can hear the rain."
+#define THIRD "There are plates in the sink, and there are"
+#define THIRD_REST "2 cups on the table."
+#define LAST_THREE(a, b, c) a "The cat is out.\n" b "The post has come.\n" c "It is late.\n"
+#define FIVE SECOND " " SECOND_REST "\n" THIRD " " THIRD_REST "\n" LAST_THREE("", "", "")
+#define STAI_TITLE "State-Trait Anxiety Inventory\n"
+
+/* The hash is of the wording to install, so the same first line means the same wording. */
+static const char *hash_of(const char *text)
+{
+	write_file("items.txt", text);
+	return run_ok(CHECK_STAI " 2>remarks | grep SHA-256");
+}
+
+START_TEST(a_text_from_a_document_gives_the_same_wording)
+{
+	static const char *const texts[] = {
+		HEAD STAI_TITLE "\n" FIRST "\n" FIVE,
+		HEAD "Wie es Ihnen geht\n" FIRST "\n" FIVE,
+		HEAD "STAI\nPlease read each line.\n\n" FIRST "\n" FIVE,
+		HEAD FIRST "\n" SECOND "\n" SECOND_REST
+			   "\nThere are plates in the sink, and\nthere are " THIRD_REST
+			   "\n" LAST_THREE("", "", ""),
+		STAI_TITLE
+		"Please read each line.\r\n1 = no\r\n\r\n1. " FIRST "\r\n2) " SECOND
+		"\r\n" SECOND_REST "\r\n\r\n(3) " THIRD "\r\n" THIRD_REST
+		"\r\n2\r\n\f" STAI_TITLE LAST_THREE("4.\t", "5.\n", "Q6. ") "Thank you.\n" HEAD,
+		HEAD "__ 1 " FIRST " 1 2 3 4\nNever Always\n2 " SECOND " " SECOND_REST
+		     "\nNever Always\n1 2 3 4\n3 " THIRD " " THIRD_REST
+		     "\nNever Always\n" LAST_THREE("4 ", "Never Always\n5 ", "6\n"),
+	};
+	const char *clean = hash_of(HEAD FIRST "\n" FIVE);
+
+	for (size_t i = 0; i < COUNT_OF(texts); i++)
+		ck_assert_msg(strcmp(hash_of(texts[i]), clean) == 0, "text %zu", i);
+	hash_of(texts[4]);
+	assert_contains(read_file("remarks"), "Line 1 is left out: \"State-Trait");
+	assert_contains(read_file("remarks"), "Line 7 is joined to item 2");
+}
+
 START_TEST(a_text_that_does_not_fit_says_why)
 {
 	static const char *const cases[][2] = {
-		{ HEAD SIX "Seven\n", "has 7 lines of items, and stai6 has 6" },
+		{ HEAD SIX "Seven\n",
+		  ":4: there are 7 items from this line on, \"One\", and stai6 has 6" },
 		{ HEAD "One\n", "give every item a line of its own" },
+		{ HEAD STAI_TITLE "\n" FIVE, ":6: there are 5 items from this line on" },
+		{ HEAD "Wie es Ihnen geht\n" FIVE,
+		  ":4: \"Wie es Ihnen geht\" stands apart like a title" },
+		{ HEAD "Read each line.\n\n" FIVE, ":4: \"Read each line.\" stands apart" },
+		{ HEAD FIVE STAI_TITLE, ":4: there are 5 items" },
+		{ HEAD "MY MOOD\nOne\nTwo\nThree\nFour\nFive\n", ":4: \"MY MOOD\" stands apart" },
+		{ HEAD STAI_TITLE "1. A\n2. B\n3. C\n4. D\n5. E\n", ":9: item 6 is missing" },
+		{ HEAD "1. A\n2. B\nand more\n4. D\n5. E\n6. F\n",
+		  ":5: item 3 is missing after this one" },
+		{ HEAD "1. A.\n2. B.\nPart two\n3. C.\n4. D.\n5. E.\n6. F.\n",
+		  ":6: \"Part two\" has no number" },
+		{ HEAD "1. A\n2. B\n3. C\n4. D\n5. E\n6. F\n7. G\n", ":10: this is numbered 7" },
+		{ HEAD "1. A\n2. B\n2. C\n4. D\n5. E\n6. F\n",
+		  ":6: this and line 5 are both item 2" },
 		{ HEAD "One\nTwo\n1. Three\nFour\nFive\nSix",
-		  "items.txt:6: this and line 4 are both item 1" },
+		  ":6: this is numbered 1 but stands as item 3" },
 		{ HEAD "One\nTwo\n15. Three\nFour\nFive\nSix", "numbered 15 but stands as item 3" },
-		{ SIX, "needs a line that begins \"Instructions:\"" },
+		{ "Language: en\n" SIX, "lacks a line that begins \"Instructions:\"" },
+		{ "Language: German\n" HEAD SIX, ":1: \"German\" is no language code" },
 		{ "Instructions: x\nAnswers: no | yes\n" SIX,
 		  "items.txt:2: 2 answer labels do not fit" },
 		{ HEAD "Answers: a|b|c|d\n" SIX, "no use for this \"Answers:\" line" },
@@ -91,17 +150,29 @@ START_TEST(pasted_wording_is_previewed_installed_and_decides_a_screening)
 	tmux_type(tmux, "?");
 	forms_answer(tmux, "An item is one question", "?");
 	tmux_wait_for(tmux, "Paste the 18 items");
-	paste(tmux, numbered_lines(17, ""));
-	tmux_wait_for(tmux, "17. Sentence");
+	paste(tmux, format("Fear of Spiders Questionnaire\r\n\r\nDo you agree?\r\n%s",
+			   numbered_lines(17, "\r")));
+	forms_answer(tmux, "17. Sentence", "\031");
+	forms_answer(tmux, "Line 20: item 18 is missing", "\r");
 	paste(tmux, "18. The last one?");
 	tmux_wait_for(tmux, "The last one?");
-	tmux_press(tmux, "C-y");
-	forms_answer(tmux, "form's instructions", "Do you agree?\r");
+	tmux_press(tmux, "Escape");
+	forms_answer(tmux, "Install nothing?", "n\031");
+	forms_answer(tmux, "Language (1 of 3)", "\r");
+	forms_answer(tmux, "cannot be left empty", "English\r");
+	forms_answer(tmux, "is no language code", "en\r");
+	assert_contains(tmux_wait_for(tmux, "Instructions (2 of 3)"), "Do you agree?");
+	tmux_type(tmux, "Mistyped\r");
+	tmux_wait_for(tmux, "Answers (3 of 3)");
+	tmux_press(tmux, "Escape");
+	forms_answer(tmux, "Mistyped", "Do you agree?\r");
 	forms_answer(tmux, "labels for the answers", "never\r");
-	forms_answer(tmux, "1 answer label does not fit", "\r");
-	forms_answer(tmux, "labels for the answers", "never | always\r");
-	forms_answer(tmux, "short code", "en\r");
-	assert_contains(tmux_wait_for(tmux, "fsq_2  Sentence \"b\""), "1 = never; 7 = always");
+	forms_answer(tmux, "1 answer label does not fit", "never | always\r");
+	const char *preview = tmux_wait_for(tmux, "fsq_2  Sentence \"b\"");
+
+	assert_contains(preview, "Line 1 is left out");
+	assert_contains(preview, "sees it: You and spiders");
+	assert_contains(preview, "1 = never; 7 = always");
 	ck_assert(!file_exists(getenv("SPIDERLAB_WORDING")));
 	tmux_press(tmux, "C-y");
 	tmux_wait_for(tmux, "Questionnaire)     wording: en");
@@ -126,8 +197,18 @@ START_TEST(our_own_questions_decide_no_screening)
 	tmux_press(tmux, "C-x");
 	tmux_wait_for(tmux, "A is undecided: their total of 18 is from spiderlab's own questions");
 	tmux_close(tmux);
+	ck_assert(!strstr(run_ok("spiderlab screen A --study study"), "Take care"));
+	tmux = tmux_open(160, 24, "spiderlab screen B --study study");
+	forms_answer(tmux, "They cannot", "o");
+	forms_answer(tmux, "How dependent", "777777777777777777\030");
+	tmux_wait_for(tmux, "B is undecided");
+	tmux_close(tmux);
+	assert_contains(run_ok("spiderlab screen B --study study"), "Take care");
+	ck_assert(!strstr(run_ok("spiderlab status --study study"), "Forms given"));
+	run_fails("spiderlab screen A --study study --total 12.5", 2, "from 18 to 126");
 	assert_contains(run_ok("spiderlab screen A --study study --total 18 --replace"),
 			"A is eligible");
+	assert_contains(run_ok("spiderlab status --study study"), "Forms given: 1 of fsq");
 }
 
 START_TEST(the_home_screen_takes_a_file_and_makes_its_sheet)
@@ -146,10 +227,12 @@ START_TEST(the_home_screen_takes_a_file_and_makes_its_sheet)
 	forms_answer(tmux, "Questionnaire)     wording: en", "\r");
 	tmux_wait_for(tmux, "answer sheet");
 	tmux_press(tmux, "End Enter");
-	tmux_wait_for(tmux, "print it");
+	forms_answer(tmux, "~/fsq-sheet.html", "\r");
+	tmux_wait_for(tmux, "Open fsq-sheet.html in a browser");
 	tmux_close(tmux);
-	assert_contains(read_file(format("%s/fsq-sheet.html", getenv("SPIDERLAB_WORDING"))),
-			"Sentence &#34;r&#34;");
+	assert_contains(read_file("fsq-sheet.html"), "Sentence &#34;r&#34;");
+	assert_contains(run_ok("spiderlab wording install fsq.txt --for fsq"),
+			"in place of the earlier wording");
 }
 
 static int count_marked(const char *recording)
@@ -180,7 +263,7 @@ START_TEST(a_score_is_marked_while_any_answer_is_to_our_question)
 	ck_assert_int_eq(count_marked(recording), 1);
 	for (int i = 0; i < 18; i++)
 		tmux_press(tmux, "Up");
-	forms_answer(tmux, "How dependent", "1\030");
+	forms_answer(tmux, "▶  1 ", "1\030");
 	tmux_wait_for(tmux, "[exit 0]");
 	tmux_close(tmux);
 	ck_assert_int_eq(count_marked(recording), 0);
@@ -229,8 +312,13 @@ START_TEST(a_sheet_never_puts_our_questions_on_paper)
 	assert_contains(sheet, "<td class=id>6</td>");
 	ck_assert(!strstr(sheet, "Worried") && !strstr(sheet, "fairly"));
 	assert_contains(run_ok("spiderlab wording sheet bat"), "touched the spider with a finger");
-	assert_contains(run_ok("spiderlab wording sheet experience"),
-			"<h2>The second spider scene");
+	assert_contains(run_ok("spiderlab wording sheet pq"), "<h1>Presence Questionnaire");
+	sheet = run_ok("spiderlab wording sheet experience");
+	assert_contains(sheet, "<h2>The second spider scene");
+	assert_contains(sheet, "Involvement in the scene");
+	assert_contains(sheet, "☐ 3 = non-binary");
+	ck_assert(!strstr(sheet, "How absorbed") && !strstr(sheet, "Worried") &&
+		  !strstr(sheet, "<h3>"));
 	write_file("items.txt", HEAD "<b>One & all\nTwo\nThree\nFour\nFive\nSix\n");
 	run_ok("spiderlab wording install items.txt --for stai6");
 	sheet = run_ok("spiderlab wording sheet stai6");
@@ -238,10 +326,101 @@ START_TEST(a_sheet_never_puts_our_questions_on_paper)
 	assert_contains(sheet, "4<small>fully");
 }
 
+START_TEST(paper_entry_shows_no_question_of_ours_and_is_all_in_english)
+{
+	run_ok("spiderlab init study");
+	write_file("study/participant.cfg",
+		   "version = 1; language = \"de\"; form = { answer = \"Antworten\"; };");
+	struct tmux tmux = tmux_open(80, 24, "spiderlab screen A --study study");
+
+	forms_answer(tmux, "language is de, but the participant would read fsq", "p");
+	const char *screen = tmux_wait_for(tmux, "given on the published form");
+
+	assert_contains(screen, "1-7 Answer");
+	ck_assert(!strstr(screen, "How ") && !strstr(screen, "these days") &&
+		  !strstr(screen, "extremely"));
+	tmux_close(tmux);
+}
+
+START_TEST(a_labs_own_form_names_the_stimulus_in_the_studys_language)
+{
+	struct error err;
+
+	forms_record_session(ONE_BLOCK("\"zeit\""), "rl", 2);
+	assert_ok(folder_make("study/instruments", &err));
+	write_file("study/instruments/zeit.cfg",
+		   "version = 1; name = \"zeit\"; title = \"Zeit\"; questions = ("
+		   "{ prompt = \"Bei der {stimulus}?\"; max = 4; items = ({ id = \"1\"; }); });");
+	write_file("study/participant.cfg", "version = 1; language = \"de\";");
+	struct tmux tmux = tmux_open(80, 24, "spiderlab ask P01 --study study");
+
+	tmux_wait_for(tmux, "A form would say \"spider\" in English");
+	tmux_close(tmux);
+	run_ok("echo 'names = ( [\"spider\", \"Spinne\"] );' >>study/participant.cfg");
+	tmux = tmux_open(80, 24, "spiderlab ask P01 --study study");
+	ck_assert(!strstr(tmux_wait_for(tmux, "Each answer is saved"), "in English"));
+	tmux_type(tmux, "\r");
+	tmux_wait_for(tmux, "Bei der Spinne?");
+	tmux_close(tmux);
+}
+
+START_TEST(the_closing_form_takes_the_stai_alone_and_marks_the_rest)
+{
+	struct error err;
+	const char *recording = forms_record_session(ONE_BLOCK("\"experience\""), "rl", 2);
+
+	write_file("items.txt", "Language: de\nTitle: T\n" HEAD SIX);
+	run_fails("spiderlab wording install items.txt --for experience", 2,
+		  "needs all its 35 items");
+	write_file("items.txt", HEAD SIX);
+	assert_contains(run_ok("spiderlab wording install items.txt --for experience"), "in part");
+	const char *sheet = run_ok("spiderlab wording sheet experience");
+
+	ck_assert(strstr(sheet, "Say how you are.") && !strstr(sheet, "How absorbed"));
+	struct tmux tmux = tmux_open(80, 24, "spiderlab ask P01 --study study");
+
+	forms_answer(tmux, "wording: en, part", "\r");
+	forms_answer(tmux, "How absorbed", "4");
+	forms_answer(tmux, "Say how you are.", "1111111\030\031");
+	tmux_wait_for(tmux, "[exit 3]");
+	tmux_close(tmux);
+	struct recorded_session *session = recorded_session_open(recording, NULL, &err);
+
+	assert_ok(session);
+	const struct field *fields = session->rows.forms.items->sitting->fields.items;
+
+	for (int i = 0; i < 8; i++)
+		ck_assert_int_eq(fields[i].mode, i >= 1 && i <= 6 ? MODE_WORDING : MODE_CUES);
+	recorded_session_close(session);
+}
+
+START_TEST(a_form_without_items_goes_straight_to_its_questions)
+{
+	run_ok("spiderlab init study");
+	struct tmux tmux = tmux_open(80, 24, "spiderlab --study study");
+
+	forms_answer(tmux, "Quit", "o");
+	tmux_wait_for(tmux, "▶ fsq");
+	tmux_press(tmux, "Home Enter");
+	forms_answer(tmux, "Type its questions", "\r");
+	forms_answer(tmux, "Language (1 of 14)", "en\r");
+	tmux_wait_for(tmux, "(2 of 14)");
+	tmux_press(tmux, "Escape");
+	tmux_wait_for(tmux, "(1 of 14)");
+	tmux_press(tmux, "Escape");
+	forms_answer(tmux, "Install nothing?", "\031");
+	tmux_wait_for(tmux, "Choose a questionnaire");
+	tmux_close(tmux);
+}
+
 TEST_SUITE("wording", a_text_as_people_save_it_reads_like_a_clean_one,
-	   a_text_that_does_not_fit_says_why,
+	   a_text_from_a_document_gives_the_same_wording, a_text_that_does_not_fit_says_why,
 	   pasted_wording_is_previewed_installed_and_decides_a_screening,
 	   our_own_questions_decide_no_screening, the_home_screen_takes_a_file_and_makes_its_sheet,
 	   a_score_is_marked_while_any_answer_is_to_our_question,
 	   a_labs_own_form_has_its_title_and_translated_keys,
-	   a_sheet_never_puts_our_questions_on_paper)
+	   a_sheet_never_puts_our_questions_on_paper,
+	   paper_entry_shows_no_question_of_ours_and_is_all_in_english,
+	   a_labs_own_form_names_the_stimulus_in_the_studys_language,
+	   the_closing_form_takes_the_stai_alone_and_marks_the_rest,
+	   a_form_without_items_goes_straight_to_its_questions)

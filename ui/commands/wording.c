@@ -47,6 +47,8 @@ static void print_edition(const struct checked *checked)
 {
 	print_text("", checked->wording->language);
 	print_text(", ", checked->wording->edition);
+	if (wording_has_ours(checked->wording, checked->instrument))
+		fputs(", in part", stdout);
 	if (*checked->instrument->coding)
 		printf(", coded %s", checked->instrument->coding);
 	printf(", SHA-256 %s\n", checked->wording->sha256);
@@ -120,7 +122,7 @@ static bool write_template(const struct arguments *args, struct error *err)
 static bool open_operand(struct checked *checked, const struct arguments *args, struct error *err)
 {
 	const char *path = args->operands[1], *name = arguments_text(args, "for");
-	struct missing_line missing;
+	struct text_report report;
 
 	if (!name) {
 		if (checked_open(checked, path, arguments_study(args), err) || !file_exists(path) ||
@@ -135,7 +137,9 @@ static bool open_operand(struct checked *checked, const struct arguments *args, 
 
 	if (text)
 		checked->wording =
-			wording_from_lines(path, text, checked->instrument, &missing, err);
+			wording_from_lines(path, text, checked->instrument, &report, err);
+	for (char *rest = report.remarks, *remark; checked->wording && (remark = line_take(&rest));)
+		print_message("%s", remark);
 	free(text);
 	return checked->wording;
 }
@@ -182,18 +186,18 @@ static bool write_sheet(const struct arguments *args, struct error *err)
 static bool install(const struct arguments *args, struct error *err)
 {
 	struct checked checked;
-	bool ok = open_operand(&checked, args, err) &&
-		  wording_install(checked.wording, checked.instrument, err);
+	char *path =
+		open_operand(&checked, args, err) ? wording_path(checked.instrument->name) : NULL;
+	bool replaces = path && file_exists(path),
+	     ok = path && wording_install(checked.wording, checked.instrument, err);
 
 	if (ok) {
-		char *path = wording_path(checked.instrument->name);
-
 		print_text("Installed as ", path);
-		putchar('\n');
+		puts(replaces ? ", in place of the earlier wording" : "");
 		print_edition(&checked);
 		print_message("keep %s out of any folder that you share", args->operands[1]);
-		free(path);
 	}
+	free(path);
 	checked_close(&checked);
 	return ok;
 }

@@ -32,14 +32,26 @@ static const struct place *current(const struct filling *filling)
 
 static struct phrase expand(const struct filling *filling, const char *text)
 {
-	return phrase_expand(text, filling->stimulus);
+	const struct place *place = current(filling);
+
+	return phrase_expand(text, wording_stimulus(place->wording, place->sitting->instrument,
+						    filling->labels, filling->stimulus));
+}
+
+/* A wording's own labels are for the participant. */
+static void choose_labels(const struct filling *filling, const char *labels[LABEL_COUNT])
+{
+	if (filling->about)
+		memcpy(labels, filling->labels->texts, sizeof filling->labels->texts);
+	else
+		wording_choose_labels(current(filling)->wording, filling->labels, labels);
 }
 
 const char *filling_label(const struct filling *filling, enum label which)
 {
 	const char *labels[LABEL_COUNT];
 
-	wording_choose_labels(current(filling)->wording, filling->labels, labels);
+	choose_labels(filling, labels);
 	return labels[which];
 }
 
@@ -48,9 +60,10 @@ static struct phrase scene_name(const struct filling *filling, int block)
 	uint32_t seen = current(filling)->sitting->blocks_seen;
 	const char *labels[LABEL_COUNT];
 
-	wording_choose_labels(current(filling)->wording, filling->labels, labels);
+	choose_labels(filling, labels);
 	return phrase_of_scene(labels, __builtin_popcount(seen & ((1u << block) - 1)),
-			       __builtin_popcount(seen), filling->stimulus);
+			       __builtin_popcount(seen),
+			       labels_name(filling->labels, filling->stimulus));
 }
 
 /* "" for a point without an anchor. */
@@ -380,10 +393,19 @@ static void draw_prompt(const struct filling *filling, struct rect *area)
 {
 	const struct place *place = current(filling);
 
+	if (filling->paper && instrument_stands_in(place->sitting->instrument))
+		draw_paragraph(
+			area, STYLE_WARNING,
+			"Only for answers that were given on the published form.%s",
+			place_words(place)->ours
+				? " Its wording is not installed, so its questions are not shown."
+				: "");
 	if (place->field->block != NO_BLOCK)
 		draw_paragraph(area, STYLE_WARNING, "%s",
 			       scene_name(filling, place->field->block).text);
-	draw_paragraph(area, STYLE_STRONG, "%s", expand(filling, place_words(place)->prompt).text);
+	if (*place_words(place)->prompt)
+		draw_paragraph(area, STYLE_STRONG, "%s",
+			       expand(filling, place_words(place)->prompt).text);
 	rect_take_top(area, 1);
 }
 
@@ -437,8 +459,7 @@ static void draw_keys(const struct filling *filling, enum page_kind kind, struct
 		{ .key = 'n',
 		  .label = options && item->optional ? filling_label(filling, LABEL_NOT_APPLICABLE)
 						     : NULL },
-		{ .key = filling_help_key(kind),
-		  .label = filling->about ? "Help" : filling_label(filling, LABEL_HELP) },
+		{ .key = filling_help_key(kind), .label = filling_label(filling, LABEL_HELP) },
 		{ .name = vertical ? "↑↓" : "←→",
 		  .label = points || vertical ? filling_label(filling, LABEL_MOVE) : NULL },
 		{ .name = filling_label(filling, LABEL_KEY_ENTER),

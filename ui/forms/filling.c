@@ -192,7 +192,8 @@ void filling_add(struct filling *filling, struct sitting *sitting, const struct 
 	int form = count ? filling->places.items[count - 1].form + 1 : 0;
 
 	ARRAY_EACH(field, sitting->fields)
-		ARRAY_PUSH(filling->places, (struct place){ sitting, wording, field, form });
+		ARRAY_PUSH(filling->places,
+			   (struct place){ sitting, wording, field, form, filling->paper });
 }
 
 void filling_begin(struct filling *filling)
@@ -212,9 +213,23 @@ bool filling_save(struct filling *filling)
 	return true;
 }
 
+/* One form can have both published questions and our own, so each answer has its mode. */
+static void record(const struct place *place, struct answer answer)
+{
+	struct sitting *sitting = place->sitting;
+
+	sitting->mode = place->paper		   ? MODE_PAPER
+			: place_words(place)->ours ? MODE_CUES
+			: place->wording->file	   ? MODE_WORDING
+						   : MODE_AS_WRITTEN;
+	TEXT_SET(sitting->wording_sha256, "%s",
+		 sitting->mode == MODE_WORDING ? place->wording->sha256 : "");
+	sitting_answer(sitting, place->field, answer);
+}
+
 static void give(struct filling *filling, struct answer answer)
 {
-	sitting_answer(current(filling)->sitting, current(filling)->field, answer);
+	record(current(filling), answer);
 	go_on(filling);
 }
 
@@ -269,7 +284,7 @@ static void take_digit_back(struct filling *filling, size_t at, int mark)
 	for (int i = 0; i < place_option_count(place); i++)
 		if (place_has_value(place, place_option(place, i).value))
 			TEXT_SET(filling->typed, "%d", place_option(place, i).typed);
-	sitting_answer(place->sitting, place->field, (struct answer){ .blank = BLANK_NOT_REACHED });
+	record(place, (struct answer){ .blank = BLANK_NOT_REACHED });
 	type_option(filling, mark);
 }
 
@@ -355,7 +370,7 @@ static void settle_boxes(struct filling *filling, struct answer answer, bool kee
 
 	for (int row = 0; (box = box_at(filling, row)); row++)
 		if (!keep_ticks || !is_ticked(box))
-			sitting_answer(box->sitting, box->field, answer);
+			record(box, answer);
 	go_on(filling);
 }
 
@@ -370,9 +385,8 @@ static void finish_boxes(struct filling *filling)
 
 static void toggle(struct place *box)
 {
-	sitting_answer(box->sitting, box->field,
-		       is_ticked(box) ? (struct answer){ .blank = BLANK_NOT_REACHED }
-				      : (struct answer){ .value = 1 });
+	record(box, is_ticked(box) ? (struct answer){ .blank = BLANK_NOT_REACHED }
+				   : (struct answer){ .value = 1 });
 }
 
 static void press_on_boxes(struct filling *filling, int key)
@@ -408,10 +422,9 @@ void filling_keep_draft(struct filling *filling)
 	const char *stored = place->field->answer.text;
 
 	if (!has_draft(filling) && stored)
-		sitting_answer(place->sitting, place->field, declined);
+		record(place, declined);
 	else if (has_draft(filling) && (!stored || strcmp(stored, filling->editor.text) != 0))
-		sitting_answer(place->sitting, place->field,
-			       (struct answer){ .text = filling->editor.text });
+		record(place, (struct answer){ .text = filling->editor.text });
 }
 
 static void press_on_text(struct filling *filling, int key)

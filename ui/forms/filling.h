@@ -17,6 +17,7 @@ struct place {
 	const struct wording *wording;
 	struct field *field;
 	int form; /* from 0 */
+	bool paper;
 };
 
 enum page_kind {

@@ -50,7 +50,7 @@ struct menu {
 	struct terminal *terminal;
 	const struct study *study;
 	const char *participant, *stimulus;
-	struct labels labels;
+	struct labels labels, staff_labels; /* all that staff read is in English */
 	struct error labels_fault;
 	bool dry_run, calibrated;
 	bool paper; /* it opens in paper entry */
@@ -75,11 +75,9 @@ static void add_form(struct menu *menu, struct sitting *sitting, bool late)
 	ARRAY_PUSH(menu->forms, form);
 }
 
-static enum answer_mode mode_on_screen(const struct listed_form *form)
+static bool lacks_wording(const struct listed_form *form)
 {
-	if (form->wording->file)
-		return MODE_WORDING;
-	return instrument_stands_in(form->sitting->instrument) ? MODE_CUES : MODE_AS_WRITTEN;
+	return wording_is_ours(form->wording, form->sitting->instrument);
 }
 
 static bool suits_screen(const struct listed_form *form)
@@ -97,9 +95,9 @@ static bool brings_up(enum menu_choice choice, const struct listed_form *form)
 	case CHOICE_CORRECT:
 		return true;
 	case CHOICE_WORDING:
-		return open && mode_on_screen(form) == MODE_CUES;
+		return open && lacks_wording(form);
 	case CHOICE_PARTICIPANT:
-		return open && suits_screen(form) && mode_on_screen(form) != MODE_CUES;
+		return open && suits_screen(form) && !lacks_wording(form);
 	default:
 		return open && suits_screen(form);
 	}
@@ -176,6 +174,37 @@ static void draw_form(const struct menu *menu, const struct listed_form *form, s
 			  "%s", wording_state(form->wording, sitting->instrument).text);
 }
 
+/* A lab's own form names no language, so only its word for the stimulus can be checked. */
+static void warn_of_language(const struct menu *menu, struct rect *area)
+{
+	const char *language = menu->labels.language;
+	struct phrase foreign = { "" };
+	bool untranslated = false;
+
+	ARRAY_EACH(form, menu->forms) {
+		const struct instrument *instrument = form->sitting->instrument;
+		const char *its = form->wording->file ? form->wording->language : "en";
+
+		if (!brings_up(CHOICE_OUR_QUESTIONS, form))
+			continue;
+		if (!form->wording->file && !lacks_wording(form))
+			untranslated |= wording_find_placeholder(form->wording, instrument) != NULL;
+		else if (!language_is_same(its, language))
+			TEXT_APPEND(foreign.text, "%s%s in %s", *foreign.text ? ", " : "",
+				    instrument->name, language_is_english(its) ? "English" : its);
+	}
+	if (*foreign.text && menu->labels.theirs)
+		draw_paragraph(area, STYLE_BAD,
+			       "This study's language is %s, but the participant would read %s.",
+			       language, foreign.text);
+	if (untranslated && !language_is_english(language) &&
+	    labels_name(&menu->labels, menu->stimulus) == menu->stimulus)
+		draw_paragraph(area, STYLE_BAD,
+			       "A form would say \"%s\" in English. Add your word to " WORDS_FILE
+			       ": names = ( [\"%s\", \"...\"] );",
+			       menu->stimulus, menu->stimulus);
+}
+
 static void draw_notes(const struct menu *menu, struct rect area)
 {
 	ARRAY_EACH(form, menu->forms)
@@ -185,6 +214,8 @@ static void draw_notes(const struct menu *menu, struct rect area)
 	if (menu->labels_fault.status)
 		draw_paragraph(&area, STYLE_BAD, "Translation not used. %s",
 			       menu->labels_fault.message);
+	if (!menu->staff)
+		warn_of_language(menu, &area);
 	if (menu->calibrated)
 		draw_paragraph(&area, STYLE_WARNING,
 			       "Say that the calibration does not count as a %s scene.",
@@ -394,7 +425,8 @@ static bool give(struct menu *menu, enum menu_choice choice, size_t first, bool 
 	bool paper = choice == CHOICE_PAPER;
 	struct whose whose = whose_forms(menu);
 	struct filling filling = { .stimulus = menu->stimulus,
-				   .labels = &menu->labels,
+				   .labels = paper || menu->staff ? &menu->staff_labels
+								  : &menu->labels,
 				   .about = paper || menu->staff ? whose.text : NULL,
 				   .protocol = protocol_of(menu),
 				   .paper = paper };
@@ -404,13 +436,15 @@ static bool give(struct menu *menu, enum menu_choice choice, size_t first, bool 
 
 		if (!brings_up(choice, form))
 			continue;
-		form->sitting->mode = paper ? MODE_PAPER : mode_on_screen(form);
-		TEXT_SET(form->sitting->wording_sha256, "%s", paper ? "" : form->wording->sha256);
+		if (paper)
+			wording_hide_ours(form->wording, form->sitting->instrument);
 		filling_add(&filling, form->sitting, form->wording);
 	}
 	*reached_end = filling.places.count && fill(menu->terminal, &filling);
 	bool saved = filling_save(&filling);
 
+	for (size_t i = first; paper && i < menu->forms.count; i++)
+		load_wording(&menu->forms.items[i]);
 	free(filling.places.items);
 	return saved || fail(err, "the last answers were not saved: %s", filling.unsaved.message);
 }
@@ -450,6 +484,7 @@ static bool run_menu(struct menu *menu, struct error *err)
 	bool going_on = true, ok = true;
 
 	labels_load(&menu->labels, menu->study->folder, &menu->labels_fault);
+	labels_load(&menu->staff_labels, NULL, &(struct error){ 0 });
 	if (menu->paper)
 		ok = give(menu, CHOICE_PAPER, 0, &going_on, err);
 	else if (menu->staff && menu->staff->add)
@@ -476,6 +511,7 @@ static bool run_menu(struct menu *menu, struct error *err)
 		wording_free(form->wording);
 	free(menu->forms.items);
 	labels_clear(&menu->labels);
+	labels_clear(&menu->staff_labels);
 	return finished;
 }
 
