@@ -103,7 +103,6 @@ libspiderlab_a_SOURCES = \
 	src/results/export/draft.h src/results/export/export.c src/results/export/export.h \
 	src/results/export/job.h src/results/export/output.c src/results/export/output.h \
 	src/results/export/phenotype.c src/results/export/physio.c \
-	src/results/export/sink.c src/results/export/sink.h \
 	src/results/report/cluster_plots.c src/results/report/comparisons.c \
 	src/results/report/courses.c src/results/report/flow.c src/results/report/layouts.c \
 	src/results/report/layouts.h src/results/report/markup.c src/results/report/markup.h \

@@ -175,15 +175,14 @@ START_TEST(a_failed_export_leaves_the_earlier_one_and_nothing_else)
 	const char *before = read_file("out/seconds.csv");
 
 	made_complete("P3", 1, 2);
-	run_fails("sh -c 'ulimit -f 128; exec " EXPORT " --force'", 1,
+	run_fails("sh -c 'trap \"\" XFSZ; ulimit -f 128; exec " EXPORT " --force'", 1,
 		  "File too large; nothing was exported");
-	run_fails("strace -o /dev/null -P \"$PWD/.out.spiderlab-draft/new/steps.csv\""
-		  " -e inject=fsync:error=EIO " EXPORT " --force",
+	ck_assert_int_eq(run("sh -c 'ulimit -c 0; ulimit -f 128; exec " EXPORT " --force'").status,
+			 128 + SIGXFSZ);
+	/* The leak checker cannot work under strace. */
+	run_fails("strace -E ASAN_OPTIONS=detect_leaks=0 -o /dev/null -e inject=fsync:error=EIO"
+		  " -P \"$PWD/.out.spiderlab-draft/new/steps.csv\" " EXPORT " --force",
 		  1, "steps.csv: Input/output error; nothing was exported");
-	ck_assert_int_eq(
-		run("strace -o /dev/null -e inject=sync_file_range:signal=TERM " EXPORT " --force")
-			.status,
-		128 + SIGTERM);
 	ck_assert_str_eq(read_file("out/seconds.csv"), before);
 	ck_assert(!file_exists(".out.spiderlab-draft"));
 }

@@ -2,7 +2,6 @@
 
 #include "src/base/files.h"
 #include "src/base/memory.h"
-#include "src/results/export/sink.h"
 #include "src/study/exports.h"
 
 #include <errno.h>
@@ -14,11 +13,19 @@
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <zlib.h>
 
-/* Files that are synced together share one commit of the file system's journal. */
+#define BUFFER_SIZE ((size_t)256 * 1024)
+#define WRITES_PER_SAVE 32
+/* Files that are synced together wait for the disk together. */
 #define FILES_PER_SYNC 64
 
-static const int ending_signals[] = { SIGINT, SIGTERM, SIGHUP, SIGQUIT };
+static const int ending_signals[] = { SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXFSZ };
+
+struct open_file {
+	char *name;
+	int descriptor;
+};
 
 struct draft {
 	struct study *study;
@@ -27,40 +34,72 @@ struct draft {
 	bool force;
 	sigset_t held, mask_before;
 	FILE *manifest;
-	ARRAY(struct written) unsynced;
+	ARRAY(struct open_file) unsynced;
 	struct error failure;
 };
 
-/* Keeps the first failure, as later ones only follow from it. */
-static void note_failure(void *context, const char *name, int cause)
-{
-	struct draft *draft = context;
+struct sink {
+	struct draft *draft;
+	struct open_file file;
+	gzFile stream;
+	uLong crc;
+	char *buffer;
+	size_t writes;
+};
 
+/* Keeps the first failure, as later ones only follow from it. */
+static void note_failure(struct draft *draft, const struct open_file *file)
+{
 	if (!draft->failure.status)
 		fail(&draft->failure, "cannot write %s/%s: %s; nothing was exported", draft->out,
-		     name, strerror(cause));
+		     file->name, strerror(errno));
 }
 
 static void sync_files(struct draft *draft)
 {
 	ARRAY_EACH(file, draft->unsynced) {
 		if (!draft->failure.status && fsync(file->descriptor))
-			note_failure(draft, file->name, errno);
+			note_failure(draft, file);
 		close(file->descriptor);
 		free(file->name);
 	}
 	draft->unsynced.count = 0;
 }
 
-static void take_file(void *context, struct written file)
+/* The disk works meanwhile, so that little is left for fsync. */
+static void start_saving(const struct sink *sink)
 {
-	struct draft *draft = context;
+	sync_file_range(sink->file.descriptor, 0, 0, SYNC_FILE_RANGE_WRITE);
+}
 
+static ssize_t sink_write(void *cookie, const char *bytes, size_t size)
+{
+	struct sink *sink = cookie;
+
+	if (!sink->draft->failure.status && gzfwrite(bytes, 1, size, sink->stream) != size)
+		note_failure(sink->draft, &sink->file);
+	sink->crc = crc32_z(sink->crc, (const Bytef *)bytes, size);
+	if (++sink->writes % WRITES_PER_SAVE == 0)
+		start_saving(sink);
+	return (ssize_t)size;
+}
+
+static int sink_close(void *cookie)
+{
+	struct sink *sink = cookie;
+	struct draft *draft = sink->draft;
+
+	if (sink->stream && gzclose(sink->stream) != Z_OK)
+		note_failure(draft, &sink->file);
 	if (draft->manifest)
-		fprintf(draft->manifest, "%s\t%08lx\n", file.name, file.crc);
-	ARRAY_PUSH(draft->unsynced, file);
+		fprintf(draft->manifest, "%s\t%08lx\n", sink->file.name, sink->crc);
+	start_saving(sink);
+	ARRAY_PUSH(draft->unsynced, sink->file);
 	if (draft->unsynced.count == FILES_PER_SYNC)
 		sync_files(draft);
+	free(sink->buffer);
+	free(sink);
+	return 0;
 }
 
 /* An export inside a shared study is shared, as is its draft, which another may have to erase. */
@@ -75,14 +114,28 @@ static void share_if_inside(const struct draft *draft, const char *path)
 
 FILE *draft_create(struct draft *draft, const char *name)
 {
+	struct sink *sink = xcalloc(1, sizeof *sink);
 	char *path = xasprintf("%s/%s", draft->fresh, name);
+	const char *extension = strrchr(name, '.');
 	struct error ignored; /* the open fails too, and says why */
 
 	folder_make_parents(path, &ignored);
-	FILE *file = sink_open(path, name, (struct sink_owner){ draft, note_failure, take_file });
-
+	*sink = (struct sink){ draft, .file.name = xstrdup(name),
+			       .buffer = xreallocarray(NULL, BUFFER_SIZE, 1) };
+	sink->file.descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+	/* zlib's mode T writes the bytes as they are. It closes its own descriptor. */
+	if (sink->file.descriptor >= 0)
+		sink->stream = gzdopen(fcntl(sink->file.descriptor, F_DUPFD_CLOEXEC, 0),
+				       extension && strcmp(extension, ".gz") == 0 ? "w1" : "wT");
+	if (!sink->stream)
+		note_failure(draft, &sink->file);
 	share_if_inside(draft, path);
 	free(path);
+
+	FILE *file = fopencookie(
+		sink, "w", (cookie_io_functions_t){ .write = sink_write, .close = sink_close });
+
+	setvbuf(file, sink->buffer, _IOFBF, BUFFER_SIZE);
 	return file;
 }
 
@@ -177,7 +230,6 @@ static bool is_current_folder(const char *path)
 
 static void hold_signals(struct draft *draft)
 {
-	signal(SIGXFSZ, SIG_IGN); /* the write fails, and says why */
 	sigemptyset(&draft->held);
 	for (size_t i = 0; i < COUNT_OF(ending_signals); i++) {
 		struct sigaction action;
