@@ -17,7 +17,8 @@ struct plot {
 	double origin; /* the index, perhaps negative, at the left edge */
 	size_t first;
 	double low, high;
-	int units; /* the range is this many of a round number */
+	int units;		  /* the range is this many of a round number */
+	int parts, rows_per_part; /* between the labels, from the last row up */
 };
 
 static double plot_x(const struct plot *plot, size_t index)
@@ -25,10 +26,11 @@ static double plot_x(const struct plot *plot, size_t index)
 	return floor(((double)index - plot->origin) * DOTS_ACROSS / plot->per_cell);
 }
 
-/* The ends of the range are at the middle of the first and last rows. */
+/* A label's value is at the middle of its row. */
 static double plot_y(const struct plot *plot, double value)
 {
-	double rows = (plot->high - value) / (plot->high - plot->low) * (plot->area.height - 1);
+	double share = (value - plot->low) / (plot->high - plot->low);
+	double rows = plot->area.height - 1 - share * plot->parts * plot->rows_per_part;
 
 	return rows * DOTS_DOWN + (DOTS_DOWN - 1) / 2.0;
 }
@@ -54,7 +56,7 @@ static void choose_range(struct plot *plot)
 
 	if (chart->top > 0) {
 		plot->high = chart->top;
-		plot->units = 4;
+		plot->units = 20;
 		return;
 	}
 	for (size_t i = plot->first; i < chart->count; i++) {
@@ -72,19 +74,20 @@ static void choose_range(struct plot *plot)
 	plot->units = (int)lround((plot->high - plot->low) / unit);
 }
 
-/* Equal parts of whole units, so that every label is a round number. */
-static int count_parts(const struct plot *plot, int last_row)
+/* Whole units and whole rows make every label round and true. That is worth a spare row. */
+static void choose_parts(struct plot *plot)
 {
-	int parts = MAX(last_row / 2, 1);
+	int last_row = plot->area.height - 1, parts = MAX(last_row / 2, 1);
 
-	while (plot->units % parts)
+	while (plot->units % parts || last_row % parts > 1)
 		parts--;
-	return parts;
+	plot->parts = parts;
+	plot->rows_per_part = last_row / parts;
 }
 
 static void draw_value_axis(const struct plot *plot, struct rect axis)
 {
-	int last_row = axis.height - 1, parts = count_parts(plot, last_row);
+	int last_row = axis.height - 1;
 	double range = plot->high - plot->low;
 	int decimals = range >= 50 || plot->high >= 1000 ? 0
 		       : range < 1 && plot->high < 100	 ? 2
@@ -94,11 +97,11 @@ static void draw_value_axis(const struct plot *plot, struct rect axis)
 	struct rect line = rect_take_right(&axis, 1);
 
 	draw_fill(line, STYLE_FRAME, "│");
-	for (int i = 0; i <= parts && last_row > 0; i++) {
-		int row = (int)lround((double)last_row * i / parts);
+	for (int i = 0; i <= plot->parts && last_row > 0; i++) {
+		int row = last_row - i * plot->rows_per_part;
 
 		draw_right(rect_row(axis, row), STYLE_DIM, "%.*f", decimals,
-			   plot->low + range * (parts - i) / parts);
+			   plot->low + range * i / plot->parts);
 		draw_text(rect_row(line, row), STYLE_FRAME, "┤");
 	}
 }
@@ -188,6 +191,7 @@ void chart_draw(struct rect area, const struct chart *chart)
 
 	choose_window(&plot);
 	choose_range(&plot);
+	choose_parts(&plot);
 	draw_value_axis(&plot, axis);
 	draw_right(rect_take_left(&base, axis.width), STYLE_FRAME, "└");
 	draw_fill(base, STYLE_FRAME, "─");

@@ -116,22 +116,25 @@ START_TEST(a_chart_shows_values_gaps_target_and_marks)
 
 static void assert_round_labels(struct rect area, struct chart chart, double unit)
 {
-	int labels = 0;
+	int labels = 0, row = 0, last_row = 0, gap = 0;
 
 	chart_draw(area, &chart);
-	for (const char *line = screen_text(); *line; line = strchr(line, '\n') + 1) {
+	for (const char *line = screen_text(); *line; line = strchr(line, '\n') + 1, row++) {
 		char *end;
 		double label = strtod(line, &end);
 
 		if (end > line && *end == '+') {
 			ck_assert_double_eq_tol(remainder(label, unit), 0, 1e-9);
-			labels++;
+			if (labels++ > 1)
+				ck_assert_int_eq(row - last_row, gap);
+			gap = row - last_row;
+			last_row = row;
 		}
 	}
 	ck_assert_int_ge(labels, 2);
 }
 
-START_TEST(a_chart_of_any_height_has_round_labels)
+START_TEST(a_chart_of_any_height_has_round_labels_evenly_spaced)
 {
 	struct chart_point points[] = { { 3.4, NAN }, { 10.7, NAN } };
 	struct screen screen = screen_open(20, 40, "C");
@@ -143,7 +146,7 @@ START_TEST(a_chart_of_any_height_has_round_labels)
 			assert_round_labels(rect_take_top(&area, rows),
 					    (struct chart){ points, COUNT_OF(points),
 							    .interval_s = 1, .top = top },
-					    top ? 25 : 1);
+					    top ? 5 : 1);
 		}
 	}
 	terminal_close(screen.terminal);
@@ -207,5 +210,5 @@ START_TEST(other_attributes_are_bars)
 TEST_SUITE("toolkit", text_is_clipped_by_width_and_made_harmless, text_is_plain_under_the_c_locale,
 	   text_wraps_at_spaces, the_editor_works_in_whole_letters, dialogs_answer_and_cancel,
 	   the_key_bar_keeps_its_ends, a_chart_shows_values_gaps_target_and_marks,
-	   a_chart_of_any_height_has_round_labels, every_change_of_the_spider_shows_without_colour,
-	   other_attributes_are_bars)
+	   a_chart_of_any_height_has_round_labels_evenly_spaced,
+	   every_change_of_the_spider_shows_without_colour, other_attributes_are_bars)
