@@ -323,6 +323,7 @@ bool draft_close(struct draft *draft, bool ok, struct error *err)
 	FILE *manifest = draft->manifest;
 
 	draft->manifest = NULL; /* it does not list itself */
+	sync_files(draft); /* meanwhile the clock ticks, so that the list is newer than its files */
 	if (manifest)
 		fclose(manifest);
 	sync_files(draft);
