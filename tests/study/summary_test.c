@@ -196,7 +196,7 @@ START_TEST(panic_fits_the_first_screen_and_names_no_method_when_blind)
 	tmux_press(tmux, "End");
 	ck_assert(!strstr(tmux_wait_until_gone(tmux, "below"), "staircase"));
 	tmux_press(tmux, "?");
-	tmux_wait_for(tmux, "ssq total: 3.74 x");
+	tmux_wait_for(tmux, "ssq total: Sickness");
 	tmux_press(tmux, "q");
 	tmux_wait_for(tmux, "Ended at the limit");
 	tmux_press(tmux, "Enter");
