@@ -1,6 +1,6 @@
 /*
  * CSV and TSV, a cell at a time. A row is held back until it ends, and write errors stay on the
- *FILE: check ferror and fclose at the end. One thread at a time may use the FILE.
+ * FILE: check ferror and fclose at the end. One thread at a time may use the FILE.
  *
  *	struct table_writer csv = table_writer_csv(file);
  */

@@ -162,6 +162,9 @@ START_TEST(an_edited_protocol_is_announced_and_only_its_differences_are_repeated
 	assert_contains(read_file("figures/main-result.svg"),
 			">Target (3 is a rating of 30)</text>");
 	assert_contains(read_file("figures/main-result.svg"), ">Large dots are");
+	assert_contains(read_file("figures/suds-over-time.felt.svg"), "dasharray");
+	assert_lacks(read_file("figures/scl-over-time.felt.svg"), "dasharray");
+	assert_lacks(read_file("figures/post_hoc_level.svg"), "dasharray");
 }
 
 START_TEST(nothing_is_mentioned_that_the_study_does_not_have)

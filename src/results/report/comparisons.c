@@ -25,6 +25,7 @@ struct columns {
 	size_t people;
 	ARRAY(struct column) list;
 	bool rated;  /* its values are SUDs */
+	bool aimed;  /* some column has a goal */
 	bool paired; /* somebody is in two neighbouring columns of a group */
 };
 
@@ -89,7 +90,7 @@ static void draw_comparison(struct plot *plot)
 	ARRAY_EACH(column, columns->list)
 		if (*column->group && !follows_in_group(columns, column))
 			plot_key(plot, column->colour, MARK_SOLID, condition_label(column->group));
-	if (!isnan(columns->list.items->goal))
+	if (columns->aimed)
 		plot_key(plot, COLOUR_PLAIN, MARK_DASHED,
 			 columns->rated ? "Target (3 is a rating of 30)" : "Target");
 	plot_y_axis(plot);
@@ -154,10 +155,14 @@ static void set_goal(struct columns *columns, const struct dataset *dataset, enu
 		     struct cell cell)
 {
 	columns->rated = figure == FIGURE_SUDS_MEAN;
-	if (dataset_has_targets(dataset) &&
-	    (columns->rated || figure == FIGURE_SCL_MEAN || figure == FIGURE_LIVE_LEVEL))
-		columns->list.items[columns->list.count - 1].goal = trace_goal(
-			columns->rated ? TRACE_SUDS : TRACE_SCL, dataset->protocol, cell);
+	enum trace_id trace = columns->rated ? TRACE_SUDS : TRACE_SCL;
+
+	if (!dataset_has_targets(dataset) || !plot_has_targets(trace, cell.condition) ||
+	    !(columns->rated || figure == FIGURE_SCL_MEAN || figure == FIGURE_LIVE_LEVEL))
+		return;
+	columns->list.items[columns->list.count - 1].goal =
+		trace_goal(trace, dataset->protocol, cell);
+	columns->aimed = true;
 }
 
 static const char *name_groups(const struct dataset *dataset)

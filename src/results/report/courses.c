@@ -38,6 +38,16 @@ struct order_words describe_order(const char *order)
 	return words;
 }
 
+static bool has_target(const struct plot *plot, const struct span *span)
+{
+	const struct course *course = plot->subject;
+	char condition[NAME_SIZE];
+
+	find_condition(condition, course->order, span->block);
+	return span->target != NO_TARGET && dataset_has_targets(plot->page->dataset) &&
+	       plot_has_targets(course->trace, condition);
+}
+
 static void draw_span(const struct plot *plot, const struct span *span)
 {
 	const struct dataset *dataset = plot->page->dataset;
@@ -53,7 +63,7 @@ static void draw_span(const struct plot *plot, const struct span *span)
 		plot_series(plot, &course->high, &course->low, x);
 	plot_series(plot, &course->mean, NULL, x);
 	plot_end_colour(plot);
-	if (span->target != NO_TARGET && dataset_has_targets(dataset))
+	if (has_target(plot, span))
 		plot_target(plot, x, course->trace, dataset->protocol,
 			    cell_of(condition, span->target));
 }
@@ -70,13 +80,14 @@ static void draw_course(struct plot *plot)
 {
 	const struct dataset *dataset = plot->page->dataset;
 	const struct course *course = plot->subject;
-	bool named[COLOUR_COUNT] = { 0 };
+	bool named[COLOUR_COUNT] = { 0 }, aimed = false;
 	char condition[NAME_SIZE];
 
 	ARRAY_EACH(span, dataset->timeline) {
 		bool is_block = find_condition(condition, course->order, span->block);
 		enum colour colour = page_colour(plot->page, condition);
 
+		aimed |= has_target(plot, span);
 		if (named[colour] ||
 		    (!is_block && !series_has_values(&course->mean, span->start_s, span->length_s)))
 			continue;
@@ -84,7 +95,7 @@ static void draw_course(struct plot *plot)
 			 is_block ? condition_label(condition) : name_rest(dataset));
 		named[colour] = true;
 	}
-	if (dataset_has_targets(dataset))
+	if (aimed)
 		plot_key(plot, COLOUR_PLAIN, MARK_DASHED, "Target");
 	plot_y_axis(plot);
 	plot_time_axis(plot);

@@ -275,6 +275,11 @@ void plot_x_label(struct plot *plot, struct range x, int top, const char *text)
 	plot->bottom = MAX(plot->bottom, top + height);
 }
 
+bool plot_has_targets(enum trace_id trace, const char *condition)
+{
+	return trace == TRACE_SUDS || !condition_uses_ratings(condition);
+}
+
 void plot_target(const struct plot *plot, struct range x, enum trace_id trace,
 		 const struct protocol *protocol, struct cell cell)
 {

@@ -75,6 +75,8 @@ void plot_x_axis(struct plot *plot, int unit);
 void plot_time_axis(struct plot *plot);
 /* Centred under the stretch of x and wrapped to it, from `top`, in pixels. */
 void plot_x_label(struct plot *plot, struct range x, int top, const char *text);
+/* A method that steers by ratings has no target for the skin. */
+bool plot_has_targets(enum trace_id trace, const char *condition);
 /* Its dashed line and, just above the data, its name in as many words as fit. */
 void plot_target(const struct plot *plot, struct range x, enum trace_id trace,
 		 const struct protocol *protocol, struct cell cell);

@@ -88,7 +88,8 @@ static bool is_same_stretch(const struct second *a, const struct second *b)
 
 static bool has_target(const struct trace *trace, const struct second *second)
 {
-	return trace->scale != TRACE_COUNT && second->exposing && second->target != NO_TARGET;
+	return trace->scale != TRACE_COUNT && second->exposing && second->target != NO_TARGET &&
+	       plot_has_targets(trace->scale, second->condition);
 }
 
 static void draw_stretch(const struct plot *plot, const struct second *second, struct range x)
