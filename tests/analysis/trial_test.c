@@ -131,6 +131,20 @@ START_TEST(a_trial_that_has_randomised_nobody_says_so)
 	run_ok("spiderlab report --study study --dry-runs --out report.html");
 }
 
+START_TEST(an_interim_report_names_the_planned_score_and_test)
+{
+	write_file("t.cfg", ARMS VISITS);
+	run("spiderlab init study --protocol t.cfg");
+	for (int visit = 1; visit <= 2; visit++)
+		run_ok("spiderlab run P1 --study study --dry-run --headless --speed max --sensor sim");
+	run_ok("spiderlab report --study study --dry-runs --out report.html");
+
+	const char *html = read_file("report.html");
+
+	assert_contains(html, "ANCOVA");
+	ck_assert(!strstr(html, "the primary score") && !strstr(html, "(ANOVA"));
+}
+
 START_TEST(the_text_keeps_to_the_outcomes_and_speaks_of_arms)
 {
 	const json_t *test = find_row(simulate(ARMS), "tests",
@@ -236,7 +250,8 @@ START_TEST(a_visit_keeps_its_data_when_the_repeat_is_empty)
 		 "visits", "visit=2 attempt=1");
 }
 
-TEST_SUITE("trial", a_follow_up_that_is_added_later_makes_no_new_people,
+TEST_SUITE("trial", an_interim_report_names_the_planned_score_and_test,
+	   a_follow_up_that_is_added_later_makes_no_new_people,
 	   someone_who_leaves_in_preflight_is_counted_with_their_arm,
 	   the_text_keeps_to_the_outcomes_and_speaks_of_arms,
 	   a_trial_that_has_randomised_nobody_says_so,

@@ -6,13 +6,11 @@ static const struct reply unanswered = {
 	"",	     "",      .words = "the primary score", .score = ""
 };
 
-static bool is_primary_score(const struct dataset *visit, const struct reply *question)
+static bool is_primary_score(const struct design *design, const struct reply *question)
 {
-	const struct design *design = &visit->design;
 	size_t size = strlen(design->score);
 
-	if (question->kind != REPLY_SCORE || question_is_early(visit, question) ||
-	    strncmp(question->score, design->score, size) != 0)
+	if (question->kind != REPLY_SCORE || strncmp(question->score, design->score, size) != 0)
 		return false;
 	if (design->contrast == CONTRAST_CONDITIONS && design->kind == DESIGN_WITHIN &&
 	    !*question->condition)
@@ -35,7 +33,8 @@ static const struct reply *primary_question(const struct dataset *visit)
 	const struct reply *chosen = NULL;
 
 	ARRAY_EACH(question, visit->questions) {
-		if (!is_primary_score(visit, question))
+		if (!is_primary_score(&visit->design, question) ||
+		    question_is_early(visit, question))
 			continue;
 		if (!chosen ||
 		    (strcmp(question->name, chosen->name) == 0 && !*question->condition) ||
@@ -43,10 +42,23 @@ static const struct reply *primary_question(const struct dataset *visit)
 		     count_replies(visit, question) > count_replies(visit, chosen)))
 			chosen = question;
 	}
-	return chosen ? chosen : &unanswered;
+	return chosen;
 }
 
-static struct variable primary_variable(const struct dataset *visit)
+/* Until someone reaches the primary visit, an earlier one names the score and gives its baseline.
+ */
+static const struct reply *awaited_question(const struct dataset *study,
+					    const struct dataset *visit)
+{
+	for (int i = 1; i < visit->protocol->visit; i++)
+		ARRAY_EACH(question, dataset_visit(study, i)->questions)
+			if (is_primary_score(&visit->design, question) &&
+			    strcmp(question->occasion, unanswered.occasion) == 0)
+				return question;
+	return &unanswered;
+}
+
+static struct variable primary_variable(const struct dataset *study, const struct dataset *visit)
 {
 	const struct design *design = &visit->design;
 	struct variable variable = { visit, SCOPE_TARGETS, design->conditions[0], design->figure,
@@ -56,6 +68,8 @@ static struct variable primary_variable(const struct dataset *visit)
 	if (*design->score) {
 		variable.scope = SCOPE_REPLY;
 		variable.question = primary_question(visit);
+		if (!variable.question)
+			variable.question = awaited_question(study, visit);
 	} else if (figure_is_of_heart(design->figure)) {
 		variable.scope = SCOPE_BLOCKS;
 	}
@@ -97,8 +111,8 @@ struct comparison primary_comparison(const struct dataset *study)
 	if (design->lacks_primary)
 		return (struct comparison){ 0 };
 
-	struct comparison comparison =
-		compare_as_designed(study, primary_variable(dataset_visit(study, design->visit)));
+	struct comparison comparison = compare_as_designed(
+		study, primary_variable(study, dataset_visit(study, design->visit)));
 
 	if (design->prediction == PREDICT_LOWER)
 		comparison = comparison_pair(&comparison, 1, 0);

@@ -46,14 +46,14 @@ static void say_who(const struct dataset *study, const json_t *results, json_t *
 	char text[SENTENCE_SIZE];
 
 	if (study->visits.count && study->protocol->arms)
-		TEXT_SET(text, "%s %s randomised to %d arms%s", people(all).text,
+		TEXT_SET(text, "%s %s randomised among %d arms%s", people(all).text,
 			 all == 1 ? "was" : "were", study->condition_count, setting);
 	else
 		TEXT_SET(text, "%s took part%s", people(all).text, setting);
 	if (study->design.lacks_primary)
 		tested = all;
 	if (!tested)
-		TEXT_APPEND(text, "; none of them is in the primary comparison");
+		TEXT_APPEND(text, "; nobody is in the primary comparison");
 	else if (tested < all)
 		TEXT_APPEND(text, "; %d of them %s in the primary comparison", tested,
 			    tested == 1 ? "is" : "are");
