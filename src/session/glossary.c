@@ -66,7 +66,7 @@ const struct term glossary[] = {
 	  "The spider goes at once, and the session waits. The operator or the participant can stop, and it is automatic if the level or rating stays at its limit.",
 	  .variants = { "stopped", "STOPPED" }, .only_in = TOPIC_SESSION },
 	{ "pause",
-	  "The spider goes and the session waits, for a break or a fault. Unlike after a stop, the same spider returns.",
+	  "The spider goes and the session waits, for a break or a fault. Unlike after a stop, the same spider returns, or a milder one after a high rating.",
 	  .variants = { "paused", "PAUSED" }, .only_in = TOPIC_SESSION },
 	{ "end",
 	  "The session is over, and cannot be resumed. It ended at the limit (stopped_at_limit) if an automatic stop was the reason.",

@@ -34,6 +34,7 @@ void rating_take(struct session *s, int suds, bool spoken)
 		preflight_pass(s, CHECK_SLIDER);
 	session_log(s, EVENT_SUDS, NULL, spoken ? RATING_SPOKEN : RATING_SLIDER, suds);
 	s->status.last_suds = suds;
+	s->status.rated_ns = s->status.time_ns;
 	s->rating.spoken = spoken;
 	s->rating.intensity = spider_intensity(s->status.spider);
 	s->rating.stands = s->rating.fresh = s->show.suds || s->show.exposing || is_halted(s);

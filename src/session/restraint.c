@@ -117,6 +117,20 @@ bool restraint_finds_overshoot(const struct session *s)
 	       status->step_left_ns >= LATEST_TAKE_BACK_NS;
 }
 
+/* A pause starts the step afresh, so it would otherwise put off the alarm's step down. */
+bool restraint_lowers_after_pause(const struct session *s)
+{
+	return s->spider_met && s->step.row.result == STEP_BROKEN && s->rating.stands &&
+	       s->status.last_suds >= s->protocol->stop.alarm_suds && !s->status.alarm_overruled &&
+	       !spider_equal(s->status.spider, mildest);
+}
+
+void restraint_lower(struct session *s, struct decision *decision)
+{
+	overrule(s, decision, one_step_down(s), RULE_ALARM_LOWERS);
+	s->status.wish = spider_mildest_of(s->status.wish, decision->spider);
+}
+
 void restraint_take_back(struct session *s, struct decision *decision)
 {
 	overrule(s, decision, s->step.before, RULE_TAKEN_BACK);

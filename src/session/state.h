@@ -158,6 +158,9 @@ void restraint_apply(struct session *s, struct decision *decision);
 /* Whether this step's rise is to be taken back now, and the decision that does so. */
 bool restraint_finds_overshoot(const struct session *s);
 void restraint_take_back(struct session *s, struct decision *decision);
+/* The same for a spider that is to return from a pause while the rating is at the alarm. */
+bool restraint_lowers_after_pause(const struct session *s);
+void restraint_lower(struct session *s, struct decision *decision);
 void restraint_bar(struct session *s, struct spider spider);
 void restraint_lift_last_bar(struct session *s, const char *reason);
 

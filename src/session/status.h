@@ -177,7 +177,8 @@ struct status {
 	int suds;
 	bool suds_spoken, suds_alarm;
 
-	int last_suds; /* the latest rating since the start, also when none is being recorded */
+	int last_suds;	  /* the latest rating since the start, also when none is being recorded */
+	int64_t rated_ns; /* when that was given, on the clock of time_ns */
 	bool rating_awaited;  /* there is none, or it is outdated, and the spider will not rise */
 	bool invited;	      /* to rate in this step, and they have not yet */
 	bool out_of_reach;    /* the target is more than this person's skin can be brought to */

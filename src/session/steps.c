@@ -198,16 +198,17 @@ static void choose_next(struct session *s)
 	s->status.target = next_target(s);
 }
 
-/* The agent hears the rating first, so that it learns from the spider that was too much. */
-static void undo_rise(struct session *s)
+/* An agent that can do so hears the rating first, and learns from the spider that was too much. */
+static void retreat(struct session *s, void (*rule)(struct session *, struct decision *))
 {
 	struct observation seen = observe(s);
 	struct decision decision = holding(s);
 
 	seen.suds = s->status.last_suds;
 	seen.next_target = seen.target;
-	s->agent.kind->decide(s->agent.state, &seen, &decision);
-	restraint_take_back(s, &decision);
+	if (s->agent.kind->takes_back)
+		s->agent.kind->decide(s->agent.state, &seen, &decision);
+	rule(s, &decision);
 	adopt(s, &decision);
 	step_report(s);
 }
@@ -217,19 +218,21 @@ static void take_back(struct session *s)
 {
 	s->step.row.result = STEP_TAKEN_BACK;
 	s->step.row.end_ns = s->now_ns;
-	undo_rise(s);
+	retreat(s, restraint_take_back);
 	show_in_new_row(s);
 	s->step.taken_back = true;
 	step_report(s);
 }
 
-/* After a pause, a rise that has been rated far too high is not shown again. */
+/* After a pause, a spider that has been rated far too high is not shown again. */
 void step_begin(struct session *s)
 {
 	bool overshot = restraint_finds_overshoot(s);
 
 	if (overshot)
-		undo_rise(s);
+		retreat(s, restraint_take_back);
+	else if (restraint_lowers_after_pause(s))
+		retreat(s, restraint_lower);
 	show_in_new_row(s);
 	rating_invite_if_missing(s);
 	s->step.taken_back = overshot;

@@ -100,20 +100,7 @@ const char *view_heart_trouble(const struct view *view)
 				       : view->health.heart.detail;
 }
 
-/* A rating given in a pause, or in the second under way, shows only as a change of value. */
 int64_t view_rating_age_ns(const struct view *view)
 {
-	int64_t given_ns = view->status.time_ns;
-
-	for (size_t i = view->history.seconds.count; i-- > 0;) {
-		const struct second *second = &view->history.seconds.items[i];
-
-		if (second->suds == view->status.suds)
-			given_ns = second->time_ns;
-		else if (second->suds != NO_SUDS)
-			break;
-		if (second->suds_fresh)
-			break;
-	}
-	return view->status.time_ns - given_ns;
+	return view->status.time_ns - view->status.rated_ns;
 }

@@ -87,5 +87,5 @@ bool view_steers_by_ratings(const struct view *view, const char *condition);
 double view_target_suds(const struct view *view, const char *condition, int target);
 /* Why there is no heart rate, in a session that should have one; otherwise NULL. */
 const char *view_heart_trouble(const struct view *view);
-/* How long ago the rating in the status was given or confirmed, to the second. */
+/* How long ago the rating in the status was given or confirmed. */
 int64_t view_rating_age_ns(const struct view *view);

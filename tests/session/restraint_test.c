@@ -66,8 +66,10 @@ START_TEST(a_rating_lasts_through_a_pause_and_an_alarm_through_a_rest)
 	rate(rig, 95);
 	rig_do(rig, INPUT_PAUSE, NULL);
 	ck_assert_int_eq(rig->status->suds, NO_SUDS);
+	rig_wait(rig, 13);
 	rig_do(rig, INPUT_RESUME, NULL);
 	ck_assert_int_eq(rig->status->suds, 95);
+	ck_assert_int_eq(rig->status->time_ns - rig->status->rated_ns, 13 * SECOND_NS);
 	rig_wait(rig, 220 + 120 + 60);
 	ck_assert(rig->status->phase == 3 && rig->status->suds == NO_SUDS);
 	ck_assert(rig->status->rating_awaited && rig->invitations > 0);
@@ -89,7 +91,26 @@ START_TEST(an_alarm_lasts_through_a_new_baseline)
 	ck_assert(rig->status->suds == NO_SUDS && rig->status->last_suds == 95);
 	rig_do(rig, INPUT_RESUME, NULL);
 	rig_wait(rig, 20);
-	ck_assert_int_eq(intensity(rig), 2);
+	ck_assert_int_eq(intensity(rig), 1);
+	rig_free(rig);
+}
+
+START_TEST(a_pause_does_not_bring_back_a_spider_that_is_rated_at_the_alarm)
+{
+	struct rig *rig = after_steps("staircase", 4);
+
+	rate(rig, 100);
+	rig_wait(rig, 2);
+	rig_do(rig, INPUT_PAUSE, NULL);
+	rig_refuses(rig, INPUT_RESUME, NULL, "last rating, 100, is at the limit");
+	rig_do(rig, INPUT_SUDS, "90");
+	rig_do(rig, INPUT_RESUME, NULL);
+	ck_assert_int_eq(intensity(rig), 3);
+	ck_assert_str_eq(rig_step(rig, 1)->reason, "lowered: SUDs are at the alarm");
+	rig_do(rig, INPUT_PAUSE, NULL);
+	rig_do(rig, INPUT_SUDS, "89");
+	rig_do(rig, INPUT_RESUME, NULL);
+	ck_assert_int_eq(intensity(rig), 3);
 	rig_free(rig);
 }
 
@@ -368,7 +389,8 @@ START_TEST(a_rise_that_is_rated_far_too_high_in_a_pause_does_not_return)
 	}
 }
 
-TEST_SUITE("restraint", a_rise_that_is_rated_far_too_high_in_a_pause_does_not_return,
+TEST_SUITE("restraint", a_pause_does_not_bring_back_a_spider_that_is_rated_at_the_alarm,
+	   a_rise_that_is_rated_far_too_high_in_a_pause_does_not_return,
 	   a_rise_is_taken_back_at_once_for_a_rating_far_above_the_target,
 	   only_a_rise_is_taken_back_and_titrate_then_waits,
 	   the_alarm_takes_back_one_rise_a_step_until_the_rating_is_lower,

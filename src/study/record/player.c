@@ -58,6 +58,7 @@ static void follow_event(struct player *player, const struct event *event)
 		break;
 	case EVENT_SUDS:
 		status->last_suds = event->number;
+		status->rated_ns = event->time_ns;
 		break;
 	case EVENT_STOP:
 	case EVENT_PAUSE:

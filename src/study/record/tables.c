@@ -134,6 +134,7 @@ const struct record_field status_fields[] = {
 	FIELD(suds_spoken, FIELD_BOOL),
 	FIELD(suds_alarm, FIELD_BOOL),
 	FIELD(last_suds, FIELD_OPTIONAL),
+	FIELD(rated_ns, FIELD_INT64),
 	FIELD(rating_awaited, FIELD_BOOL),
 	FIELD(invited, FIELD_BOOL),
 	FIELD(out_of_reach, FIELD_BOOL),
