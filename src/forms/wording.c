@@ -1,8 +1,10 @@
 #include "src/forms/wording.h"
 
 #include "src/base/files.h"
+#include "src/forms/words.h"
 
 #include <ctype.h>
+#include <limits.h>
 #include <sha2.h>
 
 struct item_entry {
@@ -184,8 +186,30 @@ static struct wording *wording_new(const struct instrument *instrument)
 	return wording;
 }
 
+bool wording_text_is_ours(const char *text, const struct item *item,
+			  const struct instrument *instrument)
+{
+	if (!strchr(item->cue, '?'))
+		return false;
+	char *words = words_of(text, SIZE_MAX), *ours = words_of(item->cue, SIZE_MAX);
+	bool found = strstr(words, ours) && instrument_stands_in(instrument);
+
+	free(words);
+	free(ours);
+	return found;
+}
+
+/* In any place, and also in a file that was put in the folder by hand. */
+static void find_our_sentences(struct wording *wording, const struct instrument *instrument)
+{
+	for (int i = 0; i < instrument->item_count; i++)
+		for (int j = 0; j < instrument->item_count; j++)
+			wording->items[i].ours |= wording_text_is_ours(
+				wording->items[i].text, &instrument->items[j], instrument);
+}
+
 /* A lab may install only the form within a form. The rest is then ours, word for word. */
-static void find_ours(struct wording *wording, const struct instrument *instrument)
+static void find_our_rest(struct wording *wording, const struct instrument *instrument)
 {
 	bool has_part = false;
 
@@ -218,7 +242,8 @@ struct wording *wording_read(struct settings *file, const struct instrument *ins
 	}
 	if (!wording->heading)
 		wording->heading = instrument->heading;
-	find_ours(wording, instrument);
+	find_our_rest(wording, instrument);
+	find_our_sentences(wording, instrument);
 	SHA256Data((const uint8_t *)file->text, strlen(file->text), wording->sha256);
 	return wording;
 }
@@ -428,11 +453,36 @@ const struct item *wording_find_placeholder(const struct wording *wording,
 	return NULL;
 }
 
-bool wording_check_language(const struct wording *wording, const struct instrument *instrument,
+/* Single words are ours only when all of them are. An optional item may stay ours, marked so. */
+static bool check_published(const struct wording *wording, const struct instrument *instrument,
 			    struct error *err)
+{
+	static const char advice[] =
+		"copy the items from the published form. Ours need no installing, and their answers are always marked";
+	int count = 0, same = 0;
+
+	for (int i = 0; i < instrument->item_count; i++) {
+		const struct item *item = &instrument->items[i];
+
+		if (!item_is_numbered(item) || item->optional)
+			continue;
+		if (wording->items[i].ours)
+			return reject(err, "%s: item %s is one of spiderlab's own questions; %s",
+				      wording->file->path, item->id, advice);
+		count++;
+		same += strcasecmp(wording->items[i].text, item->cue) == 0;
+	}
+	return !count || same < count || !instrument_stands_in(instrument) ||
+	       reject(err, "%s: these are spiderlab's own words; %s", wording->file->path, advice);
+}
+
+bool wording_check(const struct wording *wording, const struct instrument *instrument,
+		   struct error *err)
 {
 	const struct item *item = wording_find_placeholder(wording, instrument);
 
+	if (!check_published(wording, instrument, err))
+		return false;
 	if (!language_check_code(wording->language, err))
 		return settings_reject(wording->file,
 				       config_lookup(&wording->file->config, "language"), err, "%s",
@@ -444,14 +494,70 @@ bool wording_check_language(const struct wording *wording, const struct instrume
 		      wording->file->path, item->name);
 }
 
+/* The installed file, if another is to take its place. */
+struct replaced {
+	char *text; /* or NULL */
+	char language[NAME_SIZE], kept_as[PATH_MAX];
+};
+
+/* It is kept under its hash, so that no later one overwrites it. It need not be a valid file. */
+static struct replaced find_replaced(const struct wording *wording,
+				     const struct instrument *instrument)
+{
+	char *folder = wording_folder(), *path = wording_path(instrument->name),
+	     hash[SHA256_HEX_SIZE];
+	struct error ignored;
+	struct replaced old = { file_read_text(path, SETTINGS_SIZE_LIMIT, &ignored) };
+
+	if (old.text && strcmp(old.text, wording->file->text) != 0) {
+		struct settings *file = settings_parse(path, old.text, &ignored);
+		const char *language = "unknown";
+
+		if (file)
+			config_lookup_string(&file->config, "language", &language);
+		TEXT_SET(old.language, "%s", language);
+		text_replace(text_make_printable(old.language), '/', '-');
+		SHA256Data((const uint8_t *)old.text, strlen(old.text), hash);
+		TEXT_SET(old.kept_as, "%s/replaced/%s-%s-%.8s.cfg", folder, instrument->name,
+			 old.language, hash);
+		settings_free(file);
+	}
+	free(path);
+	free(folder);
+	return old;
+}
+
+struct phrase wording_tell_replaced(const struct wording *wording,
+				    const struct instrument *instrument)
+{
+	struct replaced old = find_replaced(wording, instrument);
+	struct phrase news = { "" };
+
+	if (*old.kept_as)
+		TEXT_SET(
+			news.text,
+			"This wording (%s) replaces the installed one (%s) in all your studies.%s The old file is kept as %s",
+			wording->language, old.language,
+			language_is_same(wording->language, old.language)
+				? ""
+				: " To use both languages, start spiderlab with SPIDERLAB_WORDING set to a folder for each.",
+			old.kept_as);
+	text_make_printable(news.text);
+	free(old.text);
+	return news;
+}
+
 bool wording_install(const struct wording *wording, const struct instrument *instrument,
 		     struct error *err)
 {
-	char *folder = wording_folder(), *path = wording_path(instrument->name);
-	bool ok = wording_check_language(wording, instrument, err) && folder_make(folder, err) &&
+	char *path = wording_path(instrument->name);
+	struct replaced old = find_replaced(wording, instrument);
+	bool ok = wording_check(wording, instrument, err) &&
+		  folder_make_parents(*old.kept_as ? old.kept_as : path, err) &&
+		  (!*old.kept_as || file_write_text(old.kept_as, old.text, err)) &&
 		  file_write_text(path, wording->file->text, err);
 
-	free(folder);
+	free(old.text);
 	free(path);
 	return ok;
 }

@@ -37,6 +37,12 @@ struct wording *wording_read(struct settings *file, const struct instrument *ins
 			     struct error *err);
 void wording_free(struct wording *wording);
 
+/*
+ * Whether the text holds a question that we ask in place of a published one, whatever its case and
+ * punctuation. A single word, such as "Nausea", is anybody's.
+ */
+bool wording_text_is_ours(const char *text, const struct item *item,
+			  const struct instrument *instrument);
 /* Whether it shows our own questions in place of published ones: all of them, or any. */
 bool wording_is_ours(const struct wording *wording, const struct instrument *instrument);
 bool wording_has_ours(const struct wording *wording, const struct instrument *instrument);
@@ -72,8 +78,14 @@ char *wording_preview(const struct wording *wording, const struct instrument *in
 /* In $SPIDERLAB_WORDING, or else under the user's configuration. The caller frees these. */
 char *wording_folder(void);
 char *wording_path(const char *instrument);
-/* Refuses a language that is no code, and a translation with the English word for the stimulus. */
-bool wording_check_language(const struct wording *wording, const struct instrument *instrument,
-			    struct error *err);
+/*
+ * Refuses our own questions, a language that is no code, and a translation with the English word
+ * for the stimulus.
+ */
+bool wording_check(const struct wording *wording, const struct instrument *instrument,
+		   struct error *err);
+/* What installing it would replace, and where that is kept. "" if nothing would be. */
+struct phrase wording_tell_replaced(const struct wording *wording,
+				    const struct instrument *instrument);
 bool wording_install(const struct wording *wording, const struct instrument *instrument,
 		     struct error *err);

@@ -211,6 +211,41 @@ START_TEST(our_own_questions_decide_no_screening)
 	assert_contains(run_ok("spiderlab status --study study"), "Forms given: 1 of fsq");
 }
 
+START_TEST(our_own_questions_are_never_taken_for_published_ones)
+{
+	const char *head = "Language: en\nInstructions: x\nAnswers: no | yes\n";
+
+	write_file("items.txt", format("%s%s18. HOW JUMPY does a nearby spider make you\n", head,
+				       numbered_lines(17, "")));
+	run_fails("spiderlab wording install items.txt --for fsq", 2,
+		  "item 18 is one of spiderlab's own questions");
+	write_file("items.txt", HEAD "Calm\nTense\nUpset\nRelaxed\nContent\nWORRIED\n");
+	run_fails("spiderlab wording install items.txt --for stai6", 2, "spiderlab's own words");
+	run_fails("spiderlab wording check items.txt --for experience", 2, "spiderlab's own words");
+	assert_contains(preview_of(HEAD "Calm\nTense\nThree\nFour\nFive\nSix\n"), "stai6_1  Calm");
+	write_file("items.txt", format("%s%s", head, numbered_lines(18, "")));
+	run_ok("spiderlab wording install items.txt --for fsq && spiderlab init study");
+	run_ok("sed -i 's/Sentence ..r../How jumpy does a nearby spider make you?/' $SPIDERLAB_WORDING/fsq.cfg");
+	struct tmux tmux = tmux_open(160, 24, "spiderlab screen A --study study");
+
+	forms_answer(tmux, "wording: en, part", "\r111111111111111111\030");
+	tmux_wait_for(tmux, "A is undecided");
+	tmux_close(tmux);
+}
+
+START_TEST(a_replaced_wording_is_named_and_kept)
+{
+	write_file("items.txt", HEAD SIX);
+	run_ok("spiderlab wording install items.txt --for stai6 && cp $SPIDERLAB_WORDING/stai6.cfg english");
+	write_file("items.txt", "Language: de\nTitle: T\n" HEAD SIX);
+	const char *news = run_ok("spiderlab wording install items.txt --for stai6");
+
+	assert_contains(news, "This wording (de) replaces the installed one (en)");
+	assert_contains(news, "SPIDERLAB_WORDING");
+	run_ok("spiderlab wording install $SPIDERLAB_WORDING/replaced/stai6-en-*.cfg");
+	run_ok("cmp english $SPIDERLAB_WORDING/stai6.cfg && ls $SPIDERLAB_WORDING/replaced/stai6-de-*.cfg");
+}
+
 START_TEST(the_home_screen_takes_a_file_and_makes_its_sheet)
 {
 	run_ok("spiderlab init study");
@@ -416,7 +451,9 @@ START_TEST(a_form_without_items_goes_straight_to_its_questions)
 TEST_SUITE("wording", a_text_as_people_save_it_reads_like_a_clean_one,
 	   a_text_from_a_document_gives_the_same_wording, a_text_that_does_not_fit_says_why,
 	   pasted_wording_is_previewed_installed_and_decides_a_screening,
-	   our_own_questions_decide_no_screening, the_home_screen_takes_a_file_and_makes_its_sheet,
+	   our_own_questions_decide_no_screening,
+	   our_own_questions_are_never_taken_for_published_ones,
+	   a_replaced_wording_is_named_and_kept, the_home_screen_takes_a_file_and_makes_its_sheet,
 	   a_score_is_marked_while_any_answer_is_to_our_question,
 	   a_labs_own_form_has_its_title_and_translated_keys,
 	   a_sheet_never_puts_our_questions_on_paper,

@@ -148,7 +148,7 @@ static bool check(const struct arguments *args, struct error *err)
 {
 	struct checked checked;
 	bool ok = open_operand(&checked, args, err) &&
-		  wording_check_language(checked.wording, checked.instrument, err);
+		  wording_check(checked.wording, checked.instrument, err);
 
 	if (ok) {
 		char *preview = wording_preview(checked.wording, checked.instrument);
@@ -188,6 +188,8 @@ static bool install(const struct arguments *args, struct error *err)
 	struct checked checked;
 	char *path =
 		open_operand(&checked, args, err) ? wording_path(checked.instrument->name) : NULL;
+	struct phrase replaced = path ? wording_tell_replaced(checked.wording, checked.instrument)
+				      : (struct phrase){ "" };
 	bool replaces = path && file_exists(path),
 	     ok = path && wording_install(checked.wording, checked.instrument, err);
 
@@ -195,6 +197,8 @@ static bool install(const struct arguments *args, struct error *err)
 		print_text("Installed as ", path);
 		puts(replaces ? ", in place of the earlier wording" : "");
 		print_edition(&checked);
+		if (*replaced.text)
+			puts(replaced.text);
 		print_message("keep %s out of any folder that you share", args->operands[1]);
 	}
 	free(path);

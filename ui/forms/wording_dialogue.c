@@ -1,6 +1,5 @@
 #include "ui/forms/wording_dialogue.h"
 
-#include "src/base/files.h"
 #include "src/forms/wording_lines.h"
 #include "ui/dialog.h"
 #include "ui/forms/text_box.h"
@@ -256,8 +255,8 @@ static bool confirm_preview(const struct desk *desk, const struct wording *wordi
 	};
 	char *items = wording_preview(wording, desk->instrument),
 	     *preview = xasprintf("%s%s%s", desk->report.remarks, *desk->report.remarks ? "\n" : "",
-				  items),
-	     *path = wording_path(desk->instrument->name);
+				  items);
+	struct phrase replaced = wording_tell_replaced(wording, desk->instrument);
 	int key = PRESS_NONE;
 
 	for (int first = 0; key != PRESS_CONFIRM && key != PRESS_ESCAPE;) {
@@ -266,10 +265,8 @@ static bool confirm_preview(const struct desk *desk, const struct wording *wordi
 		draw_paragraph(
 			&page, STYLE_STRONG,
 			"Check that each item is on the topic shown under it, and that its answers run the right way.");
-		if (file_exists(path))
-			draw_paragraph(
-				&page, STYLE_WARNING,
-				"This replaces the wording that is installed, in all your studies.");
+		if (*replaced.text)
+			draw_paragraph(&page, STYLE_WARNING, "%s", replaced.text);
 		int rows = draw_scrolled(page, STYLE_PLAIN, preview, first);
 
 		widget_scroll_bar((struct rect){ page.x + page.width, page.y, 1, page.height },
@@ -280,7 +277,6 @@ static bool confirm_preview(const struct desk *desk, const struct wording *wordi
 				desk->terminal, TITLE, keys,
 				"Under each of your sentences is the topic that spiderlab expects there. If they differ, the items are in another order, and the score would be wrong. On a reversed item, the lowest answer scores highest.");
 	}
-	free(path);
 	free(preview);
 	free(items);
 	return key == PRESS_CONFIRM;
@@ -295,7 +291,7 @@ static struct wording *complete(struct desk *desk)
 
 	for (desk->given = 0;;) {
 		struct wording *wording = read_text(desk, &err);
-		bool fits = wording && wording_check_language(wording, desk->instrument, &err);
+		bool fits = wording && wording_check(wording, desk->instrument, &err);
 		int reply = fault->line - (int)desk->box.lines.count;
 
 		if (fits && confirm_preview(desk, wording))
