@@ -72,6 +72,7 @@ libspiderlab_a_SOURCES = \
 	src/forms/primary_score.h src/forms/score.c src/forms/score.h src/forms/sheet.c \
 	src/forms/sheet.h src/forms/wording.c src/forms/wording.h src/forms/wording_lines.c \
 	src/forms/wording_lines.h src/forms/item_lines.c src/forms/item_lines.h \
+	src/forms/label_row.c src/forms/label_row.h src/forms/broken_word.c src/forms/broken_word.h \
 	src/forms/text_lines.c src/forms/text_lines.h \
 	src/forms/wording_print.c src/forms/words.c src/forms/words.h \
 	src/power/plan.c src/power/plan.h src/power/power_curve.c src/power/power_curve.h \

@@ -40,13 +40,30 @@ void keyboard_close(struct keyboard *keyboard)
 	delwin(keyboard->pad);
 }
 
+static struct keystroke *queued(struct keyboard *keyboard, int index)
+{
+	return &keyboard->queue[(keyboard->first + index) % KEYBOARD_QUEUE_SIZE];
+}
+
+static void remove_key(struct keyboard *keyboard, int index)
+{
+	keyboard->interrupts -= queued(keyboard, index)->key == PRESS_INTERRUPT;
+	keyboard->prose -= index < keyboard->prose;
+	for (int i = index; i > 0; i--)
+		*queued(keyboard, i) = *queued(keyboard, i - 1);
+	keyboard->first = (keyboard->first + 1) % KEYBOARD_QUEUE_SIZE;
+	keyboard->count--;
+}
+
 static void enqueue(struct keyboard *keyboard, int key)
 {
 	if (keyboard->count == KEYBOARD_QUEUE_SIZE && key == PRESS_INTERRUPT)
-		keyboard->count--;
-	if (keyboard->count < KEYBOARD_QUEUE_SIZE)
-		keyboard->queue[keyboard->count++] =
+		remove_key(keyboard, keyboard->count - 1);
+	if (keyboard->count < KEYBOARD_QUEUE_SIZE) {
+		*queued(keyboard, keyboard->count++) =
 			(struct keystroke){ key, keyboard->pasting, keyboard->gap_line_ends };
+		keyboard->interrupts += key == PRESS_INTERRUPT;
+	}
 	keyboard->gap_line_ends = 0;
 }
 
@@ -95,7 +112,7 @@ static void finish_sequence(struct keyboard *keyboard)
 	} else if (strcmp(body, "[200~") == 0 || strcmp(body, "[201~") == 0) {
 		keyboard->pasting = body[3] == '0';
 		if (!keyboard->pasting && keyboard->count)
-			keyboard->queue[keyboard->count - 1].ends_paste = true;
+			queued(keyboard, keyboard->count - 1)->ends_paste = true;
 		keyboard->paste_begun = keyboard->paste_gap = false;
 		keyboard->gap_line_ends = 0;
 	} else if (strncmp(body, "[>", 2) == 0) {
@@ -221,24 +238,17 @@ void keyboard_read(struct keyboard *keyboard)
 	}
 }
 
-static void remove_key(struct keyboard *keyboard, int index)
-{
-	keyboard->count--;
-	for (int i = index; i < keyboard->count; i++)
-		keyboard->queue[i] = keyboard->queue[i + 1];
-}
-
 int keyboard_take(struct keyboard *keyboard)
 {
-	struct keystroke first = keyboard->queue[0];
+	struct keystroke first = *queued(keyboard, 0);
 
 	if (!keyboard->count)
 		return PRESS_NONE;
 	remove_key(keyboard, 0);
-	int waiting = 0;
-
-	while (waiting < keyboard->count && press_is_prose(keyboard->queue[waiting].key))
-		waiting++;
+	while (keyboard->prose < keyboard->count &&
+	       press_is_prose(queued(keyboard, keyboard->prose)->key))
+		keyboard->prose++;
+	int waiting = keyboard->prose;
 	bool burst = press_is_prose(first.key) && (keyboard->in_burst || waiting >= BURST_KEYS);
 
 	keyboard->in_burst = burst && waiting;
@@ -248,26 +258,19 @@ int keyboard_take(struct keyboard *keyboard)
 	return first.key;
 }
 
-static int find_interrupt(const struct keyboard *keyboard)
-{
-	int at = 0;
-
-	while (at < keyboard->count && keyboard->queue[at].key != PRESS_INTERRUPT)
-		at++;
-	return at;
-}
-
 bool keyboard_holds_interrupt(const struct keyboard *keyboard)
 {
-	return find_interrupt(keyboard) < keyboard->count;
+	return keyboard->interrupts > 0;
 }
 
 void keyboard_take_interrupt(struct keyboard *keyboard)
 {
-	int at = find_interrupt(keyboard);
+	int at = 0;
 
+	while (queued(keyboard, at)->key != PRESS_INTERRUPT)
+		at++;
 	remove_key(keyboard, at);
 	while (at-- > 0)
-		if (keyboard->queue[at].key == PRESS_CONFIRM)
+		if (queued(keyboard, at)->key == PRESS_CONFIRM)
 			remove_key(keyboard, at);
 }

@@ -19,8 +19,11 @@ struct keystroke {
 
 struct keyboard {
 	WINDOW *pad; /* curses knows this terminal's keys only while a window asks for them */
-	struct keystroke queue[KEYBOARD_QUEUE_SIZE];
-	int count;
+	struct keystroke queue[KEYBOARD_QUEUE_SIZE]; /* a ring */
+	int first, count;
+	/* These spare each key a search through a long paste. */
+	int interrupts; /* among the keys */
+	int prose;	/* keys at the front that are known to be so */
 	struct typing typing;
 	bool in_burst;
 

@@ -16,8 +16,8 @@
 #include <poll.h>
 
 #define TERMINAL_MAX_POLLED 8
-/* Characters, and more than any editor holds. The rest of a longer paste is dropped. */
-#define TERMINAL_PASTE_LIMIT 4096
+/* Characters, and more than a whole questionnaire has. The rest of a longer paste is dropped. */
+#define TERMINAL_PASTE_LIMIT 16384
 #define PRESS_CONTROL(letter) ((letter)&0x1f)
 
 /* A key is a Unicode character or one of these. */

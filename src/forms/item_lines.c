@@ -1,5 +1,6 @@
 #include "src/forms/item_lines.h"
 
+#include "src/forms/label_row.h"
 #include "src/forms/words.h"
 
 #include <ctype.h>
@@ -12,7 +13,8 @@
 struct candidate {
 	struct text_line line;
 	struct line_start start;
-	int slot; /* of the item that its number names */
+	int slot;     /* of the item that its number names */
+	char *labels; /* owns the text of a row of labels */
 };
 
 /* A slot is the place of an item among those that take a line. */
@@ -52,6 +54,50 @@ int item_lines_count(const struct instrument *instrument, bool only_part)
 	for (int i = 0; i < instrument->item_count; i++)
 		count += takes_line(instrument, &instrument->items[i], only_part);
 	return count;
+}
+
+int item_lines_count_optional(const struct instrument *instrument)
+{
+	int count = 0;
+
+	for (int i = 0; i < instrument->item_count; i++)
+		if (takes_line(instrument, &instrument->items[i], false))
+			count = instrument->items[i].optional ? count + 1 : 0;
+	return count < item_lines_count(instrument, false) ? count : 0;
+}
+
+struct size {
+	char text[3 * NAME_SIZE];
+};
+
+/* Every number of items that would do, whichever the text was taken to aim at. */
+static struct size size_of(const struct instrument *instrument)
+{
+	int all = item_lines_count(instrument, false),
+	    optional = item_lines_count_optional(instrument),
+	    in_part = item_lines_count(instrument, true);
+	struct size size;
+
+	TEXT_SET(size.text, "%s has %d", instrument->name, all - optional);
+	if (optional)
+		TEXT_APPEND(size.text, " and %d optional", optional);
+	if (in_part)
+		TEXT_APPEND(size.text, ", or %d for the form within it alone", in_part);
+	return size;
+}
+
+/* A text with no more than `count` items goes without the optional ones after them. */
+static void leave_off_after(struct finder *finder, int count)
+{
+	if (finder->found->only_part || count >= finder->needed ||
+	    count < finder->needed - item_lines_count_optional(finder->instrument))
+		return;
+	finder->found->left_off = finder->needed - count;
+	finder->needed = count;
+	TEXT_APPEND(
+		finder->found->remarks,
+		"The optional items after item %d are not there, so they stay spiderlab's own\n",
+		count);
 }
 
 static struct text_line *item_in(const struct finder *finder, int slot)
@@ -132,7 +178,7 @@ static void continue_item(struct finder *finder, int slot, const struct candidat
 {
 	struct text_line *item = item_in(finder, slot);
 
-	if (*item->text)
+	if (*item->text && !line->labels)
 		TEXT_APPEND(finder->found->remarks, "Line %d is joined to item %s: %s\n",
 			    line->line.number, id_in(finder, slot), quote(line->line.text).text);
 	item->text = line_join(item->text, line->line.text);
@@ -185,8 +231,11 @@ static bool recurs(const struct finder *finder, const char *text)
 static bool check_none_missing(struct finder *finder)
 {
 	char missing[128] = "";
-	int count = 0, line = 0;
+	int count = 0, line = 0, given = finder->needed;
 
+	while (given && !item_in(finder, given - 1)->text)
+		given--;
+	leave_off_after(finder, given);
 	for (int slot = 0; slot < finder->needed; slot++) {
 		const struct text_line *item = item_in(finder, slot);
 
@@ -198,10 +247,16 @@ static bool check_none_missing(struct finder *finder)
 	return !count ||
 	       text_fault_set(
 		       finder->fault, line,
-		       "item%s %s %s missing%s; %s has %d, so add %s, each on a new line that begins with its number",
+		       "item%s %s %s missing%s; %s, so add %s, each on a new line that begins with its number",
 		       count > 1 ? "s" : "", missing, count > 1 ? "are" : "is",
-		       line ? " after this one" : "", finder->instrument->name, finder->needed,
+		       line ? " after this one" : "", size_of(finder->instrument).text,
 		       count > 1 ? "them" : "it");
+}
+
+/* As the heading of a section does. */
+static bool ends_with_colon(const char *text)
+{
+	return *text && strchr(text, '\0')[-1] == ':';
 }
 
 static bool is_past_the_end(const struct candidate *line)
@@ -233,9 +288,11 @@ static bool place_by_number(struct finder *finder)
 		} else if (is_past_the_end(line)) {
 			return text_fault_set(
 				finder->fault, line->line.number,
-				"this is numbered %s, and %s has %d items; check that it is the same form, or delete the line",
-				line->start.label, finder->instrument->name, finder->needed);
-		} else if (names_form(finder, text)) {
+				"this is numbered %s, and %s; check that it is the same form, or delete the line",
+				line->start.label, size_of(finder->instrument).text);
+		} else if (!line->labels &&
+			   (names_form(finder, text) ||
+			    (strstr(item, LABEL_PARTING) && ends_with_colon(text)))) {
 			leave_out(finder, line);
 		} else if (!stray && (line_runs_on(item, text) ||
 				      (!line_is_finished(item) &&
@@ -270,13 +327,13 @@ static bool stands_apart(const struct finder *finder, const struct candidate *fi
 		spaced += line->line.before_blank;
 		capitals += is_in_capitals(line->line.text);
 		bullets += line->start.bullet;
-		colons += strchr(line->line.text, '\0')[-1] == ':';
+		colons += ends_with_colon(line->line.text);
 	}
 	return count > 1 && first->slot == NO_SLOT && !first->start.bullet &&
 	       ((finder->sentences && !line_is_finished(text)) ||
 		(first->line.before_blank && 3 * spaced < count) ||
 		(is_in_capitals(text) && 3 * capitals < count) || 2 * bullets > count ||
-		(strchr(text, '\0')[-1] == ':' && 3 * colons < count));
+		(ends_with_colon(text) && 3 * colons < count));
 }
 
 /* Unless most lines begin with a small letter, one that does is the rest of the line before. */
@@ -301,10 +358,10 @@ static void mark_wrapped(const struct finder *finder, bool *wrapped)
 static bool refuse_count(struct finder *finder, const struct candidate *first, int count)
 {
 	return text_fault_set(
-		finder->fault, first ? first->line.number : 0,
-		"there %s %d item%s%s%s, and %s has %d; %s", count == 1 ? "is" : "are", count,
-		count == 1 ? "" : "s", first ? " from this line on, " : "",
-		first ? quote(first->line.text).text : "", finder->instrument->name, finder->needed,
+		finder->fault, first ? first->line.number : 0, "there %s %d item%s%s%s, and %s; %s",
+		count == 1 ? "is" : "are", count, count == 1 ? "" : "s",
+		first ? " from this line on, " : "", first ? quote(first->line.text).text : "",
+		size_of(finder->instrument).text,
 		count < finder->needed
 			? "give every item a line of its own, or number them to find the missing one"
 			: "number the items, or join lines that were broken and delete any that is no item");
@@ -323,6 +380,17 @@ static bool place_line(struct finder *finder, int slot, const struct candidate *
 		       start->label, slot + 1);
 }
 
+/* Whether the lines that are too many end at the one gap above the items. */
+static bool heads_the_items(const struct finder *finder, size_t at, const bool *wrapped, int count)
+{
+	if (count <= finder->needed)
+		return false;
+	while (wrapped[at + 1] || --count > finder->needed)
+		at++;
+	return finder->lines.items[at].line.before_blank &&
+	       stands_apart(finder, &finder->lines.items[at]);
+}
+
 /* Without numbers only the count can tell, so what may be a title never becomes an item. */
 static bool place_in_order(struct finder *finder)
 {
@@ -331,7 +399,7 @@ static bool place_in_order(struct finder *finder)
 	int count = 0;
 
 	ARRAY_EACH(line, finder->lines)
-		if (line->slot == NO_SLOT && names_form(finder, line->line.text))
+		if (line->slot == NO_SLOT && !line->labels && names_form(finder, line->line.text))
 			leave_out(finder, line);
 		else if (line_has_letters(line->line.text) && !recurs(finder, line->line.text))
 			finder->lines.items[kept++] = *line;
@@ -339,6 +407,11 @@ static bool place_in_order(struct finder *finder)
 	mark_wrapped(finder, wrapped);
 	for (size_t i = 0; i < kept; i++)
 		count += !wrapped[i];
+	/* Only numbers can tell optional items from lines that are no items, so it is all or none.
+	 */
+	if (count < finder->needed)
+		leave_off_after(finder, MIN(count, finder->needed - item_lines_count_optional(
+									    finder->instrument)));
 	for (size_t end; first < kept; first = end, count--) {
 		const struct candidate *top = &finder->lines.items[first];
 
@@ -346,7 +419,7 @@ static bool place_in_order(struct finder *finder)
 			end++;
 		const struct candidate *last = &finder->lines.items[end - 1];
 
-		if (!stands_apart(finder, last))
+		if (!stands_apart(finder, last) && !heads_the_items(finder, first, wrapped, count))
 			break;
 		if (count <= finder->needed ||
 		    (line_is_long(last->line.text) && !last->line.before_blank &&
@@ -373,6 +446,63 @@ static bool place_in_order(struct finder *finder)
 				    "Line %d is no sentence, so check that it is item %s: %s\n",
 				    item_in(finder, slot)->number, id_in(finder, slot),
 				    quote(item_in(finder, slot)->text).text);
+	return true;
+}
+
+static bool is_ruler(const struct candidate *line)
+{
+	return !line_has_letters(line->line.text) &&
+	       (!*line->line.text || strpbrk(line->line.text, "_|"));
+}
+
+static bool may_be_labels(const struct finder *finder, const struct candidate *line)
+{
+	const char *text = line->line.text;
+
+	return line->slot == NO_SLOT && line_has_letters(text) && *text != *LABEL_PARTING &&
+	       !ends_with_colon(text) && (!line_is_finished(text) || strstr(text, LABEL_PARTING)) &&
+	       !names_form(finder, text);
+}
+
+/* Rewrites each row of labels under an item, so that it runs on from the item. */
+static bool read_label_rows(struct finder *finder, int count, bool numbered)
+{
+	struct candidate *end = finder->lines.items + finder->lines.count;
+	bool begun = false, awaited = false, ruled = false;
+
+	for (struct candidate *line = finder->lines.items; line < end; line++) {
+		const char *text = line->line.text;
+		struct candidate *next = line + 1;
+		struct label_row row, below;
+
+		if (is_ruler(line)) {
+			ruled = true;
+			continue;
+		}
+		bool candidate = (awaited || (ruled && begun)) && may_be_labels(finder, line);
+
+		if (candidate &&
+		    label_row_read(&row, line->line.spaced, count, ruled || is_in_capitals(text))) {
+			if (next < end && !line->line.before_blank && may_be_labels(finder, next) &&
+			    is_in_capitals(next->line.text) == is_in_capitals(text) &&
+			    !strstr(next->line.text, LABEL_PARTING) &&
+			    label_row_read(&below, next->line.spaced, count, true)) {
+				label_row_stack(&row, &below);
+				*next->line.text = '\0';
+			}
+			line->line.text = line->labels = label_row_text(&row);
+		} else if (candidate && ruled) {
+			return text_fault_set(
+				finder->fault, line->line.number,
+				"%s should be the %d answer labels of the item above; put " LABEL_PARTING
+				" between them",
+				quote(text).text, count);
+		}
+		begun = !strstr(line->line.text, LABEL_PARTING) &&
+			(begun || !numbered || line->slot != NO_SLOT);
+		awaited = begun && line_is_finished(line->line.text);
+		ruled = false;
+	}
 	return true;
 }
 
@@ -414,9 +544,15 @@ bool item_lines_find(struct item_lines *found, const text_line_array *lines,
 	for (int i = 0; i < instrument->item_count; i++)
 		if (takes_line(instrument, &instrument->items[i], found->only_part))
 			finder.item_of_slot[finder.needed++] = i;
-	bool ok = read_lines(&finder, lines) ? settle_numbers(&finder) && place_by_number(&finder)
-					     : place_in_order(&finder);
+	const struct question *question = instrument->questions;
+	bool numbered = read_lines(&finder, lines);
+	bool ok = (!question->anchors_by_item ||
+		   read_label_rows(&finder, question->anchors.count, numbered)) &&
+		  (numbered ? settle_numbers(&finder) && place_by_number(&finder)
+			    : place_in_order(&finder));
 
+	ARRAY_EACH(line, finder.lines)
+		free(line->labels);
 	free(finder.lines.items);
 	return ok;
 }

@@ -63,7 +63,7 @@ char *line_trim(char *text)
 	return trim_marks(text, (const char *const[]){ " ", NULL });
 }
 
-char *line_take(char **text)
+char *line_cut(char **text)
 {
 	char *line = *text, *end = line + strcspn(line, "\r\n");
 
@@ -71,7 +71,14 @@ char *line_take(char **text)
 		return NULL;
 	*text = end + (*end != '\0') + (strncmp(end, "\r\n", 2) == 0);
 	*end = '\0';
-	return line_trim(line);
+	return line;
+}
+
+char *line_take(char **text)
+{
+	char *line = line_cut(text);
+
+	return line ? line_trim(line) : NULL;
 }
 
 char *line_trim_answer_space(char *text, int lowest, int highest)

@@ -11,6 +11,7 @@ struct text_line {
 	char *text;
 	int number; /* from 1 */
 	bool before_blank;
+	const char *spaced; /* as it came, with the gaps between its columns */
 };
 
 typedef ARRAY(struct text_line) text_line_array;
@@ -24,7 +25,9 @@ struct text_fault {
 /* Always false. */
 PRINTF_LIKE(3) bool text_fault_set(struct text_fault *fault, int line, const char *format, ...);
 
-/* Cuts the first line off *text, and trims it. NULL at the end. */
+/* Cuts the first line off *text. NULL at the end. */
+char *line_cut(char **text);
+/* The same, and trims it. */
 char *line_take(char **text);
 /* In place. */
 char *line_trim(char *text);

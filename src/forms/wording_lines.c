@@ -17,6 +17,7 @@ static const char *const headings[HEADING_NONE] = { "Language", "Title",	"Editio
 
 struct reader {
 	const struct instrument *instrument;
+	const char *text;
 	text_line_array lines[HEADING_NONE + 1]; /* which own their texts */
 	struct item_lines found;
 	size_t used[HEADING_NONE];
@@ -48,28 +49,58 @@ static bool continues_instructions(const char *instructions, char *text)
 	       line_runs_on(instructions, text);
 }
 
+/* The form itself, or our file on it, may have the word unbroken. Otherwise the hyphen stays. */
+static void mend_word(struct reader *reader, struct text_line *line, const char *next,
+		      const struct broken_word *word)
+{
+	struct text_report *report = reader->report;
+	enum spelling spelling = broken_word_look_up(word, reader->text);
+	size_t hyphen = strlen(line->text) - 1;
+
+	if (spelling == SPELLING_UNKNOWN)
+		spelling = broken_word_look_up(word, reader->instrument->file->text);
+	line->text = line_join(line->text, next);
+	line->before_blank = false;
+	if (spelling == SPELLING_WHOLE)
+		memmove(line->text + hyphen, line->text + hyphen + 1, strlen(line->text + hyphen));
+	if (spelling != SPELLING_UNKNOWN)
+		return;
+	if (!report->doubt.line)
+		report->doubt = *word;
+	TEXT_APPEND(report->remarks,
+		    "Line %d ends a broken word, read as \"%s\"; correct it if it is \"%s\"\n",
+		    word->line, word->hyphenated, word->whole);
+}
+
 static void split_lines(struct reader *reader, char *rest)
 {
 	struct text_line *last = NULL;
 	bool instructing = false;
 	int number = 0;
 
-	for (char *text; (text = line_take(&rest));) {
+	for (const char *spaced; (spaced = line_cut(&rest));) {
+		char *copy = xstrdup(spaced), *text = line_trim(copy);
 		enum heading heading = read_heading(&text);
 		text_line_array *lines = &reader->lines[heading];
+		struct broken_word word = { .line = ++number };
 
-		number++;
 		if (!*text) {
 			if (last)
 				last->before_blank = true;
+		} else if (last && heading == HEADING_NONE && !line_read_start(text).numbering &&
+			   !line_read_start(text).bullet &&
+			   broken_word_find(&word, last->text, text)) {
+			mend_word(reader, last, text, &word);
 		} else if (instructing && heading == HEADING_NONE && !last->before_blank &&
 			   continues_instructions(last->text, text)) {
 			last->text = line_join(last->text, text);
 		} else {
-			ARRAY_PUSH(*lines, (struct text_line){ xstrdup(text), number });
+			ARRAY_PUSH(*lines,
+				   (struct text_line){ xstrdup(text), number, .spaced = spaced });
 			last = &lines->items[lines->count - 1];
 			instructing = heading == HEADING_INSTRUCTIONS;
 		}
+		free(copy);
 	}
 }
 
@@ -110,6 +141,14 @@ static const struct text_line *need(struct reader *reader, enum heading heading,
 static bool stays_ours(const struct reader *reader, const struct question *question)
 {
 	return reader->found.only_part && !question_holds_part(question, reader->instrument);
+}
+
+/* An optional item that the text does not have stays ours too. */
+static bool is_left_off(const struct reader *reader, int index)
+{
+	const struct item *item = &reader->instrument->items[index];
+
+	return *item->cue && item->optional && !reader->found.items[index].text;
 }
 
 static void write_labels(FILE *out, const struct anchors *anchors)
@@ -167,8 +206,9 @@ static bool write_shared_anchors(struct reader *reader, const struct question *q
 	int index = question->first_item, end = index + question->item_count;
 	const struct text_line *lines = reader->found.items;
 
-	while (index < end && (!reader->instrument->items[index].anchors.count ||
-			       (lines[index].text && strstr(lines[index].text, LABEL_PARTING))))
+	while (index < end &&
+	       (!reader->instrument->items[index].anchors.count || is_left_off(reader, index) ||
+		(lines[index].text && strstr(lines[index].text, LABEL_PARTING))))
 		index++;
 	if (index == end)
 		return true;
@@ -181,7 +221,7 @@ static bool write_shared_anchors(struct reader *reader, const struct question *q
 	if (question->anchors_by_item)
 		return refuse(
 			reader, lines[index].number,
-			"each item of %s has its own %d answer labels; put them after it, from %d to %d, as in: The question | lowest | %shighest",
+			"each item of %s has its own %d answer labels, and this has none; put them on the line under it, from %d to %d, or after it, as in: The question | lowest | %shighest",
 			reader->instrument->name, item->anchors.count, question->min, question->max,
 			item->anchors.count > 2 ? "middle | " : "");
 	const struct text_line *line = need(reader, HEADING_ANSWERS, ask_for_labels(reader, item));
@@ -199,6 +239,8 @@ static bool write_item(struct reader *reader, int index)
 	write_setting(reader->out, "id", item->id);
 	if (*item->cue)
 		write_setting(reader->out, "text", text ? line_trim(text) : item->cue);
+	if (is_left_off(reader, index))
+		write_labels(reader->out, &item->anchors);
 	bool ok = !line.text || write_anchors(reader, line, item);
 
 	fputc('}', reader->out);
@@ -256,7 +298,7 @@ static bool check_language(struct reader *reader)
 	need(reader, HEADING_TITLE,
 	     (struct missing_line){
 		     .request = "Give the title that the participant sees, in that language." });
-	return !reader->found.only_part ||
+	return (!reader->found.only_part && !reader->found.left_off) ||
 	       refuse(reader, line->number,
 		      "the rest of %s would stay in English; a translation needs all its %d items",
 		      reader->instrument->name, item_lines_count(reader->instrument, false));
@@ -305,7 +347,7 @@ struct wording *wording_from_lines(const char *path, const char *text,
 {
 	char *copy = xstrdup(text_skip_byte_order_mark(text)), *written;
 	size_t size;
-	struct reader reader = { instrument, .out = xopen_memstream(&written, &size),
+	struct reader reader = { instrument, text, .out = xopen_memstream(&written, &size),
 				 .report = report };
 
 	*report = (struct text_report){ 0 };
@@ -321,7 +363,7 @@ struct wording *wording_from_lines(const char *path, const char *text,
 
 	if (!ok)
 		explain_refusal(path, report, err);
-	TEXT_SET(report->remarks, "%s", reader.found.remarks);
+	TEXT_APPEND(report->remarks, "%s", reader.found.remarks);
 	item_lines_clear(&reader.found);
 	for (int i = 0; i <= HEADING_NONE; i++) {
 		ARRAY_EACH(line, reader.lines[i])

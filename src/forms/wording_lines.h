@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "src/forms/broken_word.h"
 #include "src/forms/item_lines.h"
 #include "src/forms/wording.h"
 
@@ -18,6 +19,8 @@ struct text_report {
 	int missing_count; /* 0 if the fault is another */
 	struct missing_line missing;
 	struct text_fault fault; /* without the path; its reason is "" if there is none */
+	struct broken_word
+		doubt; /* the first whose spelling is unknown; its line is 0 if none is */
 	char remarks[sizeof((struct item_lines *)0)->remarks];
 };
 

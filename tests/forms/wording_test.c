@@ -44,6 +44,7 @@ START_TEST(a_text_as_people_save_it_reads_like_a_clean_one)
 				    "\r\n1. One\r\n2)\tTwo \r\n\r\n(3) Three\r04\xc2\xa0"
 				    "Four\r\n• Five\r\n- Six"),
 			 clean);
+	ck_assert_str_eq(preview_of(HEAD "A title\nRead each line.\n\n" SIX), clean);
 	ck_assert_str_eq(preview_of("6 Six\n2 Two\n3 Three\n4 Four\n5 Five\n1 One\n" HEAD), clean);
 }
 
@@ -158,7 +159,7 @@ START_TEST(pasted_wording_is_previewed_installed_and_decides_a_screening)
 	tmux_wait_for(tmux, "The last one?");
 	tmux_press(tmux, "Escape");
 	forms_answer(tmux, "Install nothing?", "n\031");
-	forms_answer(tmux, "Language (1 of 3)", "\r");
+	forms_answer(tmux, "Language (1 of 3)", " \r");
 	forms_answer(tmux, "cannot be left empty", "English\r");
 	forms_answer(tmux, "is no language code", "en\r");
 	assert_contains(tmux_wait_for(tmux, "Instructions (2 of 3)"), "Do you agree?");
@@ -184,6 +185,102 @@ START_TEST(pasted_wording_is_previewed_installed_and_decides_a_screening)
 	tmux_wait_for(tmux, "A is eligible: FSQ total 36");
 	tmux_close(tmux);
 	ck_assert_int_eq(run("grep -r Sentence study").status, 1);
+}
+
+#define RULER "\n|________|________|________|________|________|________|________|\n"
+#define PQ_HEAD "Language: en\nInstructions: x\n"
+#define CHECK_PQ "spiderlab wording check items.txt --for pq"
+
+START_TEST(labels_under_an_item_are_its_own)
+{
+	static const char *const cases[][2] = {
+		{ "?" RULER "NOT AT ALL     SOME WAY     ALL THE WAY\n",
+		  "1 = NOT AT ALL; 4 = SOME WAY; 7 = ALL THE WAY\n" },
+		{ "?" RULER "NOT AT ALL SOMEWHAT VERY MUCH",
+		  "1 = NOT AT ALL; 4 = SOMEWHAT; 7 = VERY MUCH\n" },
+		{ "?" RULER "NOT FAIRLY VERY\nWARM WARM WARM",
+		  "1 = NOT WARM; 4 = FAIRLY WARM; 7 = VERY WARM\n" },
+		{ "?\nnever\tnow and then\talways", "1 = never; 4 = now and then; 7 = always\n" },
+		{ RULER "too cold | just right | too hot\nAND NOW FOR MORE:",
+		  "1 = too cold; 4 = just right; 7 = too hot\n" },
+	};
+
+	for (size_t i = 0; i < COUNT_OF(cases); i++) {
+		write_file("items.txt", format(PQ_HEAD "%s", numbered_lines(24, cases[i][0])));
+		assert_contains(run_ok(CHECK_PQ " | grep -A2 pq_24"), cases[i][1]);
+	}
+	write_file(
+		"items.txt",
+		format(PQ_HEAD "%s", numbered_lines(24, "?" RULER "TOO COLD JUST RIGHT TOO HOT")));
+	run_fails(CHECK_PQ, 2, ":5: \"TOO COLD JUST RIGHT TOO HOT\" should be the 3 answer labels");
+}
+
+START_TEST(optional_items_may_be_left_off)
+{
+	const char *items = numbered_lines(19, "? | lo | mid | hi");
+
+	write_file("items.txt", format(PQ_HEAD "%s", items));
+	assert_contains(run_ok("spiderlab wording install items.txt --for pq"), "in part");
+	ck_assert(!strstr(run_ok("spiderlab wording sheet pq"), "Did the sounds"));
+	run_ok("sed -i 's/^[0-9]*\\. //' items.txt");
+	assert_contains(run_ok(CHECK_PQ), "in part");
+	write_file("items.txt", format("Language: de\nTitle: T\n" PQ_HEAD "%s", items));
+	run_fails(CHECK_PQ, 2, "a translation needs all its 24 items");
+	write_file("items.txt", format(PQ_HEAD "%s", numbered_lines(18, "? | lo | mid | hi")));
+	run_fails(CHECK_PQ, 2, "pq has 19 and 5 optional");
+}
+
+START_TEST(a_broken_word_is_mended_or_pointed_at)
+{
+	const char *preview = preview_of(
+		HEAD "1. The ket-\ntle is on.\n2. The kettle is red.\n3. I am self-\n\ntaught.\n"
+		     "4. An ice-\ncold tap.\n5. It is ice-cold.\n6. It is re-\nlaxed.\n");
+
+	assert_contains(preview, "The kettle is on.");
+	assert_contains(preview, "I am self-taught.");
+	assert_contains(preview, "An ice-cold tap.");
+	assert_contains(preview, "It is relaxed.");
+	ck_assert_str_eq(
+		run_ok(CHECK_STAI " 2>&1 | grep broken"),
+		"spiderlab: Line 9 ends a broken word, read as \"self-taught\"; correct it if it is \"selftaught\"\n");
+}
+
+START_TEST(a_whole_form_is_pasted_and_its_broken_words_settled)
+{
+	const char *labels =
+		"?" RULER
+		"NOT AT ALL        SOME OF THE WAY THERE        ALL OF THE WAY THERE AND BACK AGAIN, AS FAR AS ANYONE COULD GO ON FOOT\n";
+	const char *form = format("%s23. Is the ket- \n\n tle on%s24. Is it ice-\ncold%s",
+				  numbered_lines(22, labels), labels, labels);
+
+	ck_assert_uint_gt(strlen(form), 4096);
+	run_ok("spiderlab init study");
+	struct tmux tmux = tmux_open(80, 24, "spiderlab --study study");
+
+	forms_answer(tmux, "Quit", "o");
+	tmux_wait_for(tmux, "▶ fsq");
+	tmux_press(tmux, "Down Down Enter");
+	forms_answer(tmux, "Paste its items", "\r");
+	forms_answer(tmux, "Paste the 24 items", "Mistaken\031");
+	tmux_wait_for(tmux, "there is 1 item");
+	paste(tmux, format("%s%s%s%s%s%s", form, form, form, form, form, form));
+	forms_answer(tmux, "Too much for one paste", "\r\004");
+	tmux_wait_until_gone(tmux, "Mistaken");
+	paste(tmux, form);
+	forms_answer(tmux, "24. Is it", "\031");
+	forms_answer(tmux, "Language (1 of 2)", "\r");
+	forms_answer(tmux, "Instructions (2 of 2)", "x\r");
+	forms_answer(tmux, "Press j for \"kettle\"", "j");
+	forms_answer(tmux, "k to keep \"ice-cold\"", "k");
+	tmux_wait_until_gone(tmux, "broken");
+	tmux_press(tmux, "C-y");
+	tmux_wait_for(tmux, "wording: en");
+	tmux_close(tmux);
+	const char *sheet = run_ok("spiderlab wording sheet pq");
+
+	assert_contains(sheet, "Is the kettle on?");
+	assert_contains(sheet, "Is it ice-cold?");
+	assert_contains(sheet, "4<small>SOME OF THE WAY THERE<");
 }
 
 START_TEST(our_own_questions_decide_no_screening)
@@ -407,6 +504,9 @@ START_TEST(the_closing_form_takes_the_stai_alone_and_marks_the_rest)
 	write_file("items.txt", "Language: de\nTitle: T\n" HEAD SIX);
 	run_fails("spiderlab wording install items.txt --for experience", 2,
 		  "needs all its 35 items");
+	write_file("items.txt", HEAD SIX "Seven\n");
+	run_fails("spiderlab wording check items.txt --for experience", 2,
+		  "experience has 35, or 6 for");
 	write_file("items.txt", HEAD SIX);
 	assert_contains(run_ok("spiderlab wording install items.txt --for experience"), "in part");
 	const char *sheet = run_ok("spiderlab wording sheet experience");
@@ -451,6 +551,9 @@ START_TEST(a_form_without_items_goes_straight_to_its_questions)
 TEST_SUITE("wording", a_text_as_people_save_it_reads_like_a_clean_one,
 	   a_text_from_a_document_gives_the_same_wording, a_text_that_does_not_fit_says_why,
 	   pasted_wording_is_previewed_installed_and_decides_a_screening,
+	   labels_under_an_item_are_its_own, optional_items_may_be_left_off,
+	   a_broken_word_is_mended_or_pointed_at,
+	   a_whole_form_is_pasted_and_its_broken_words_settled,
 	   our_own_questions_decide_no_screening,
 	   our_own_questions_are_never_taken_for_published_ones,
 	   a_replaced_wording_is_named_and_kept, the_home_screen_takes_a_file_and_makes_its_sheet,

@@ -33,13 +33,26 @@ void text_box_clear(struct text_box *box)
 	*box = (struct text_box){ 0 };
 }
 
+/* A tab parts columns, as two spaces do. A page break would be shown as a sign. */
+static char *widen_tabs(const char *line)
+{
+	char *text = xcalloc(2 * strlen(line) + 1, 1);
+
+	for (char *out = text; *line; line++)
+		if (strchr("\t\f\v", *line))
+			out = stpcpy(out, "  ");
+		else
+			*out++ = *line;
+	return text;
+}
+
 void text_box_set(struct text_box *box, const char *text)
 {
 	char *copy = xstrdup(text_skip_byte_order_mark(text)), *rest = copy;
 
 	text_box_clear(box);
-	for (const char *line; (line = line_take(&rest));)
-		ARRAY_PUSH(box->lines, xstrdup(line));
+	for (const char *line; (line = line_cut(&rest));)
+		ARRAY_PUSH(box->lines, widen_tabs(line));
 	ARRAY_PUSH(box->lines, xstrdup(""));
 	edit_line(box, box->lines.count - 1);
 	free(copy);
@@ -86,19 +99,36 @@ static void break_line(struct text_box *box)
 	box->editor.cursor = 0;
 }
 
-static void join_lines(struct text_box *box)
+static bool join_lines(struct text_box *box)
 {
 	char **line = &box->lines.items[box->at];
 	size_t joint = strlen(line[-1]);
 
 	if (joint + 1 + strlen(box->editor.text) >= EDITOR_SIZE)
-		return;
+		return false;
 	if (*box->editor.text)
 		line[-1] = line_join(line[-1], box->editor.text);
 	free(*line);
 	memmove(line, line + 1, (--box->lines.count - box->at) * sizeof(char *));
 	edit_line(box, box->at - 1);
 	box->editor.cursor = joint;
+	return true;
+}
+
+void text_box_mend_word(struct text_box *box, int line, bool keep_hyphen)
+{
+	size_t above = line - 2;
+
+	text_box_go_to(box, line);
+	while (above && !*line_trim(box->lines.items[above]))
+		above--;
+	line_trim(box->lines.items[above]);
+	editor_set(&box->editor, line_trim(box->lines.items[box->at]));
+	while (box->at > above)
+		if (!join_lines(box))
+			return;
+	if (!keep_hyphen)
+		editor_press(&box->editor, PRESS_BACKSPACE);
 }
 
 void text_box_press(struct text_box *box, int key)

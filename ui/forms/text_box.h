@@ -20,6 +20,8 @@ bool text_box_is_empty(const struct text_box *box);
 void text_box_go_to(struct text_box *box, int line);
 /* Enter breaks a line, and Backspace at its start joins it to the one before. */
 void text_box_press(struct text_box *box, int key);
+/* Joins this line to the last before it that has text, which ends with a hyphen. */
+void text_box_mend_word(struct text_box *box, int line, bool keep_hyphen);
 /* Some terminals paste each line end of a Windows text as two. */
 void text_box_undo_double_spacing(struct text_box *box);
 void text_box_draw(const struct text_box *box, struct rect area);

@@ -7,6 +7,7 @@
 #include "ui/widgets.h"
 
 #define TITLE "Questionnaire wording"
+#define CLEAR_KEY PRESS_CONTROL('d') /* the terminal keeps Ctrl-L, to redraw */
 
 /* The answer to one prompt, which is a line to append to the text. */
 struct reply {
@@ -17,6 +18,7 @@ struct reply {
 struct desk {
 	struct terminal *terminal;
 	const struct instrument *instrument;
+	const char *language; /* the study's */
 	struct text_box box;
 	ARRAY(struct reply) replies;
 	size_t given; /* the replies after these were gone back over, and are offered again */
@@ -53,7 +55,7 @@ static const struct binding paste_keys[] = {
 	{ .name = "↑↓", .label = "Move", .help = "Go to a line, to correct it" },
 	{ .name = "Backspace", .help = "At the start of a line, join it to the one before" },
 	{ .name = "Ctrl-U", .help = "Empty this line" },
-	{ .key = PRESS_CONTROL('l'), .label = "Clear all", .help = "Empty the box" },
+	{ .key = CLEAR_KEY, .label = "Clear all", .help = "Empty the box" },
 	{ .key = PRESS_ESCAPE, .label = "Cancel", .help = "Go back, and install nothing" },
 	{ .key = PRESS_F1, .label = "Help", .help = "This help. On an empty line, ? opens it too" },
 	{ 0 },
@@ -91,10 +93,15 @@ static void draw_request(const struct instrument *instrument, struct rect *page)
 			page, STYLE_STRONG,
 			"Paste the %d items here as they were published, with their numbers if they have any.",
 			count);
+	if (!in_part && item_lines_count_optional(instrument))
+		draw_paragraph(
+			page, STYLE_PLAIN,
+			"The last %d are optional; if you leave them out, they stay spiderlab's own.",
+			item_lines_count_optional(instrument));
 	if (instrument->questions->anchors_by_item)
 		draw_paragraph(
 			page, STYLE_PLAIN,
-			"Each is followed by its own answer labels, with | between them: The question | lowest | %shighest",
+			"Each needs its own answer labels, on the line under it or like this: The question | lowest | %shighest",
 			instrument->questions->anchors.count > 2 ? "middle | " : "");
 	if (*instrument->source)
 		draw_paragraph(page, STYLE_DIM, "Where to get them: %s", instrument->source);
@@ -144,8 +151,10 @@ static void refuse_long_paste(struct desk *desk)
 	while (terminal_typing(desk->terminal).text_waiting &&
 	       !press_leaves(terminal_wait(desk->terminal, NEVER_NS, NULL, 0)))
 		;
-	text_fault_set(&desk->report.fault, 0,
-		       "it is too much for one paste; paste it in parts, or name a file");
+	draw_paste_page(desk);
+	dialog_message(
+		desk->terminal, "Too much for one paste",
+		"That is more than a questionnaire. Copy only its items, paste them in parts, or name a file.");
 }
 
 /* A paste ends its last line, so that a long text can come in parts. */
@@ -183,7 +192,7 @@ static bool edit_text(struct desk *desk)
 			typing.text_waiting = 0;
 		} else if (asks_for_help(typing, &desk->box.editor)) {
 			dialog_help(desk->terminal, TITLE, paste_keys, about_pasting);
-		} else if (key == PRESS_CONTROL('l')) {
+		} else if (key == CLEAR_KEY) {
 			text_box_set(&desk->box, "");
 			desk->report.fault = (struct text_fault){ 0 };
 		} else if (key != PRESS_NONE) {
@@ -221,7 +230,8 @@ static bool ask(struct desk *desk, const char *complaint)
 	    desk->replies.items[desk->given].heading == reply.heading)
 		reply = desk->replies.items[desk->given];
 	else
-		TEXT_SET(reply.text, "%s", missing->offer);
+		TEXT_SET(reply.text, "%s",
+			 strcmp(reply.heading, "Language") == 0 ? desk->language : missing->offer);
 	TEXT_SET(title, "%s (%zu of %zu)", missing->heading, desk->given + 1,
 		 desk->given + desk->report.missing_count);
 	for (bool empty = true; empty;
@@ -244,10 +254,21 @@ static bool ask(struct desk *desk, const char *complaint)
 	return true;
 }
 
-static bool confirm_preview(const struct desk *desk, const struct wording *wording)
+enum verdict {
+	VERDICT_BACK,
+	VERDICT_INSTALL,
+	VERDICT_MENDED, /* the text has changed */
+};
+
+static enum verdict show_preview(struct desk *desk, const struct wording *wording)
 {
-	static const struct binding keys[] = {
+	const struct broken_word *doubt = &desk->report.doubt;
+	const struct binding keys[] = {
 		{ .key = PRESS_CONFIRM, .label = "Install", .help = "Install these sentences" },
+		{ .key = 'j',
+		  .label = doubt->line ? "Join" : NULL,
+		  .help = "Take the hyphen out of a word that was broken across lines" },
+		{ .key = 'k', .label = doubt->line ? "Keep" : NULL, .help = "Keep its hyphen" },
 		{ .name = "↑↓", .label = "Scroll" },
 		{ .key = PRESS_ESCAPE, .label = "Back", .help = "Go back one step, to correct it" },
 		{ .key = '?', .label = "Help" },
@@ -258,8 +279,9 @@ static bool confirm_preview(const struct desk *desk, const struct wording *wordi
 				  items);
 	struct phrase replaced = wording_tell_replaced(wording, desk->instrument);
 	int key = PRESS_NONE;
+	bool mends = false;
 
-	for (int first = 0; key != PRESS_CONFIRM && key != PRESS_ESCAPE;) {
+	for (int first = 0; key != PRESS_CONFIRM && key != PRESS_ESCAPE && !mends;) {
 		struct rect page = begin_page(desk, keys);
 
 		draw_paragraph(
@@ -267,11 +289,17 @@ static bool confirm_preview(const struct desk *desk, const struct wording *wordi
 			"Check that each item is on the topic shown under it, and that its answers run the right way.");
 		if (*replaced.text)
 			draw_paragraph(&page, STYLE_WARNING, "%s", replaced.text);
+		if (doubt->line)
+			draw_paragraph(
+				&page, STYLE_BAD,
+				"A word was broken across lines. Press j for \"%s\", or k to keep \"%s\".",
+				doubt->whole, doubt->hyphenated);
 		int rows = draw_scrolled(page, STYLE_PLAIN, preview, first);
 
 		widget_scroll_bar((struct rect){ page.x + page.width, page.y, 1, page.height },
 				  first, rows);
 		keys_scroll(key = await_key(desk), &first, rows, page.height);
+		mends = doubt->line && (key == 'j' || key == 'k');
 		if (key == '?')
 			dialog_help(
 				desk->terminal, TITLE, keys,
@@ -279,7 +307,10 @@ static bool confirm_preview(const struct desk *desk, const struct wording *wordi
 	}
 	free(preview);
 	free(items);
-	return key == PRESS_CONFIRM;
+	if (!mends)
+		return key == PRESS_CONFIRM ? VERDICT_INSTALL : VERDICT_BACK;
+	text_box_mend_word(&desk->box, doubt->line, key == 'k');
+	return VERDICT_MENDED;
 }
 
 /* The wording to install, or NULL to go back to the text. */
@@ -293,10 +324,13 @@ static struct wording *complete(struct desk *desk)
 		struct wording *wording = read_text(desk, &err);
 		bool fits = wording && wording_check(wording, desk->instrument, &err);
 		int reply = fault->line - (int)desk->box.lines.count;
+		enum verdict verdict = fits ? show_preview(desk, wording) : VERDICT_BACK;
 
-		if (fits && confirm_preview(desk, wording))
+		if (verdict == VERDICT_INSTALL)
 			return wording;
 		wording_free(wording);
+		if (verdict == VERDICT_MENDED)
+			continue;
 		if (reply > 0) {
 			TEXT_SET(complaint.text, "That does not fit: %s", fault->why);
 			desk->given = reply - 1;
@@ -328,9 +362,9 @@ static bool may_ask_again(const struct desk *desk)
 }
 
 bool wording_dialogue_run(struct terminal *terminal, const struct instrument *instrument,
-			  const char *text, struct error *err)
+			  const char *language, const char *text, struct error *err)
 {
-	struct desk desk = { terminal, instrument };
+	struct desk desk = { terminal, instrument, language };
 	struct wording *wording = NULL;
 	bool has_items = *text || item_lines_count(instrument, false);
 

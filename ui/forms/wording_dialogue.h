@@ -9,4 +9,4 @@ struct rect wording_page_begin(struct terminal *terminal, const struct instrumen
 			       const struct binding *keys);
 /* `text` is a file's, or "" for a paste. It is no failure if the operator installs nothing. */
 bool wording_dialogue_run(struct terminal *terminal, const struct instrument *instrument,
-			  const char *text, struct error *err);
+			  const char *language, const char *text, struct error *err);

@@ -23,6 +23,18 @@ static void begin_page(const struct desk *desk)
 	wording_page_begin(desk->terminal, desk->instrument, NULL);
 }
 
+static bool install_text(const struct desk *desk, const char *text, struct error *err)
+{
+	struct labels labels;
+
+	labels_load(&labels, desk->study->folder, &(struct error){ 0 });
+	bool ok =
+		wording_dialogue_run(desk->terminal, desk->instrument, labels.language, text, err);
+
+	labels_clear(&labels);
+	return ok;
+}
+
 static bool install_file(const struct desk *desk, struct error *err)
 {
 	char path[PATH_MAX] = "";
@@ -36,7 +48,7 @@ static bool install_file(const struct desk *desk, struct error *err)
 	bool ok = text &&
 		  (text_is_utf8(text) ||
 		   reject(err, "%s is not UTF-8; save it as UTF-8 text", path)) &&
-		  wording_dialogue_run(desk->terminal, desk->instrument, text, err);
+		  install_text(desk, text, err);
 
 	free(text);
 	return ok;
@@ -95,10 +107,9 @@ static void work_on(const struct desk *desk)
 	int way =
 		dialog_menu(desk->terminal, desk->instrument->title, NULL, ways, COUNT_OF(ways), 0);
 
-	if (way < 0 ||
-	    (way == PASTE   ? wording_dialogue_run(desk->terminal, desk->instrument, "", &err)
-	     : way == SHEET ? save_sheet(desk, &err)
-			    : install_file(desk, &err)))
+	if (way < 0 || (way == PASTE   ? install_text(desk, "", &err)
+			: way == SHEET ? save_sheet(desk, &err)
+				       : install_file(desk, &err)))
 		return;
 	begin_page(desk);
 	dialog_message(desk->terminal, "That did not work", err.message);
