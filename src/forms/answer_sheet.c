@@ -88,9 +88,15 @@ static void print_question(const struct printer *printer, const struct question 
 	for (int i = question->first_item; i < question->first_item + question->item_count; i++) {
 		const struct item *item = &instrument->items[i];
 
+		/* The installed instructions must not seem to go on over what is not installed. */
+		if (i > question->first_item && words[i].ours && !words[i - 1].ours)
+			fputs("</table>\n<h3>Not installed: read these questions on the published form</h3>\n<table>\n",
+			      printer->out);
 		print(printer, "<tr><td class=id>", item_is_numbered(item) ? item->id : "",
 		      "</td>");
-		print(printer, *words[i].text ? "<td class=topic>" : "<td>", words[i].text, "");
+		print(printer, *words[i].text ? "<td class=topic>" : "<td>",
+		      words[i].ours && *words[i].text ? "Topic: " : "", "");
+		print(printer, "", words[i].text, "");
 		if (item->optional && question->type != QUESTION_TEXT)
 			print(printer, "<small style=white-space:nowrap>☐ ",
 			      printer->labels[LABEL_NOT_APPLICABLE], "</small>");
@@ -140,7 +146,7 @@ static void print_page(const struct printer *printer)
 		print(printer, " · ", instrument->citation, "");
 	fputs("</small>\n", printer->out);
 	if (ours)
-		fputs("<p>For answers to the published form. Read each question there, and mark its answer here.</p>\n",
+		fputs("<p>For answers to the published form. Where a row has only a number or a topic, read its question there, and mark the answer here.</p>\n",
 		      printer->out);
 	print(printer, "<p>", printer->labels[LABEL_PARTICIPANT], "<u></u>");
 	print(printer, "", printer->labels[LABEL_DATE], "<u></u></p>\n");

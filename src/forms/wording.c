@@ -339,10 +339,10 @@ void wording_hide_ours(struct wording *wording, const struct instrument *instrum
 		if (!worded->ours)
 			continue;
 		worded->text = topic_of(item, instrument);
-		if (wording->file && question_holds_part(item->question, instrument))
-			continue;
 		worded->prompt = "";
-		if (item->question->type != QUESTION_CHOICE)
+		if (item->question->type == QUESTION_RATING && !item_is_numbered(item))
+			worded->anchors = (struct anchors){ 2, { "least", "most" } };
+		else if (item->question->type != QUESTION_CHOICE)
 			worded->anchors.count = 0;
 	}
 }

@@ -48,7 +48,7 @@ bool wording_is_ours(const struct wording *wording, const struct instrument *ins
 bool wording_has_ours(const struct wording *wording, const struct instrument *instrument);
 /*
  * Answers from paper count as answers to the published form, so this takes our own questions out.
- * An item keeps its number or, where a form has none, its topic and the meaning of a choice's
+ * An item keeps its number or, where a form has none, its topic and the meaning of its
  * codes.
  */
 void wording_hide_ours(struct wording *wording, const struct instrument *instrument);

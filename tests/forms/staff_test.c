@@ -131,7 +131,7 @@ START_TEST(no_part_of_a_mistyped_number_is_stored)
 	assert_contains(tmux_wait_for(tmux, "3.5 ?"), "the last that they completed");
 	ck_assert_str_eq(results(), "");
 	tmux_type(tmux, "\177150");
-	forms_answer(tmux, "150 ?", "\1774");
+	forms_answer(tmux, "15 ?", "\1774");
 	for (size_t i = 0; i < COUNT_OF(refused); i++) {
 		forms_answer(tmux, "centimetres", format("%s\r", refused[i]));
 		tmux_wait_for(tmux, format("%s ?", refused[i]));

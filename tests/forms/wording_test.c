@@ -271,7 +271,7 @@ START_TEST(a_whole_form_is_pasted_and_its_broken_words_settled)
 	forms_answer(tmux, "Language (1 of 2)", "\r");
 	forms_answer(tmux, "Instructions (2 of 2)", "x\r");
 	forms_answer(tmux, "Press j for \"kettle\"", "j");
-	forms_answer(tmux, "k to keep \"ice-cold\"", "k");
+	forms_answer(tmux, "Press j for \"icecold\"", "k");
 	tmux_wait_until_gone(tmux, "broken");
 	tmux_press(tmux, "C-y");
 	tmux_wait_for(tmux, "wording: en");
@@ -512,6 +512,11 @@ START_TEST(the_closing_form_takes_the_stai_alone_and_marks_the_rest)
 	const char *sheet = run_ok("spiderlab wording sheet experience");
 
 	ck_assert(strstr(sheet, "Say how you are.") && !strstr(sheet, "How absorbed"));
+	const char *rest = strstr(sheet, "<h3>Not installed");
+
+	ck_assert(rest && strstr(rest, "Topic: Frightened") && strstr(sheet, "7<small>most"));
+	ck_assert(strstr(sheet, "fully") < rest &&
+		  strstr(rest, "4<small>most") < strstr(rest, "Uncomfortable"));
 	struct tmux tmux = tmux_open(80, 24, "spiderlab ask P01 --study study");
 
 	forms_answer(tmux, "wording: en, part", "\r");
@@ -527,6 +532,30 @@ START_TEST(the_closing_form_takes_the_stai_alone_and_marks_the_rest)
 	for (int i = 0; i < 8; i++)
 		ck_assert_int_eq(fields[i].mode, i >= 1 && i <= 6 ? MODE_WORDING : MODE_CUES);
 	recorded_session_close(session);
+	tmux = tmux_open(80, 24, "spiderlab ask P01 --study study --paper");
+	const char *screen = tmux_wait_for(tmux, "Disgusted");
+
+	ck_assert(strstr(screen, "not installed") && !strstr(screen, "Say how") &&
+		  !strstr(screen, "Six"));
+	tmux_press(tmux, "Up Up");
+	screen = tmux_wait_for(tmux, "Say how");
+	ck_assert(!strstr(screen, "not installed") && !strstr(screen, "Frightened"));
+	tmux_close(tmux);
+}
+
+START_TEST(a_wrong_digit_holds_back_every_answer_until_it_is_erased)
+{
+	run_ok("spiderlab init study");
+	struct tmux tmux = tmux_open(80, 24, "spiderlab screen A --study study");
+
+	forms_answer(tmux, "Fear of Spiders Questionnaire, 1-7", "p");
+	forms_answer(tmux, "Paper entry", "11922x2\r222222222222");
+	assert_contains(tmux_wait_for(tmux, " 9 ?"), "Nothing typed since then was taken");
+	tmux_type(tmux, "\0253");
+	ck_assert(!strstr(tmux_wait_for(tmux, "▶  4 "), "declined"));
+	tmux_type(tmux, "111111111111111\r");
+	tmux_wait_for(tmux, "FSQ total 20");
+	tmux_close(tmux);
 }
 
 START_TEST(a_form_without_items_goes_straight_to_its_questions)
@@ -563,4 +592,5 @@ TEST_SUITE("wording", a_text_as_people_save_it_reads_like_a_clean_one,
 	   paper_entry_shows_no_question_of_ours_and_is_all_in_english,
 	   a_labs_own_form_names_the_stimulus_in_the_studys_language,
 	   the_closing_form_takes_the_stai_alone_and_marks_the_rest,
+	   a_wrong_digit_holds_back_every_answer_until_it_is_erased,
 	   a_form_without_items_goes_straight_to_its_questions)

@@ -398,7 +398,7 @@ static void draw_prompt(const struct filling *filling, struct rect *area)
 			area, STYLE_WARNING,
 			"Only for answers that were given on the published form.%s",
 			place_words(place)->ours
-				? " Its wording is not installed, so its questions are not shown."
+				? " These items' wording is not installed, so only a number or topic is shown."
 				: "");
 	if (place->field->block != NO_BLOCK)
 		draw_paragraph(area, STYLE_WARNING, "%s",
@@ -484,17 +484,28 @@ static void draw_notice(const struct filling *filling, struct rect *screen)
 		return;
 	}
 	struct rect line = rect_take_bottom(screen, 1);
-	bool decimals = current(filling)->field->item->question->decimals;
 
-	if (filling->notice == NOTICE_NUMBER)
-		draw_centered(line, STYLE_WARNING, "%s ?  %s %s", filling->typed,
-			      filling_label(filling, decimals ? LABEL_DECIMAL : LABEL_WHOLE),
-			      range_of(filling).text);
-	else if (filling->notice)
+	if (filling->notice && filling->notice != NOTICE_NUMBER)
 		draw_centered(line, STYLE_WARNING, "%s",
 			      filling_label(filling, filling->notice == NOTICE_FULL
 							     ? LABEL_FULL
 							     : LABEL_UNANSWERED));
+}
+
+/* It has to catch the eye of someone who is looking at a paper form. */
+static void draw_refused_number(const struct filling *filling, struct rect *screen)
+{
+	bool decimals = current(filling)->field->item->question->decimals;
+	enum style style = filling->about ? STYLE_ALARM : STYLE_WARNING_BANNER;
+	struct rect banner = rect_take_top(screen, filling->about ? 4 : 3);
+
+	draw_fill(banner, style, " ");
+	draw_centered(rect_row(banner, 1), style, "%s ?  %s %s", filling->typed,
+		      filling_label(filling, decimals ? LABEL_DECIMAL : LABEL_WHOLE),
+		      range_of(filling).text);
+	if (filling->about)
+		draw_centered(rect_row(banner, 2), style,
+			      "Nothing typed since then was taken. Ctrl-U clears it too.");
 }
 
 void filling_draw(const struct filling *filling, struct rect screen)
@@ -510,6 +521,8 @@ void filling_draw(const struct filling *filling, struct rect screen)
 	draw_top(filling, &screen);
 	draw_keys(filling, page.kind, &screen);
 	draw_notice(filling, &screen);
+	if (filling->notice == NOTICE_NUMBER)
+		draw_refused_number(filling, &screen);
 	struct rect area = rect_centered(screen, MIN(screen.width - 2, WIDEST_PAGE), screen.height);
 
 	if (page.kind == PAGE_END) {

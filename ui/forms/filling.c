@@ -2,6 +2,7 @@
 
 #define DECLINE_KEY 'x'
 #define NOT_APPLICABLE_KEY 'n'
+#define CLEAR_KEY PRESS_CONTROL('u')
 #define NUMBER_KEYS "0123456789-.,"
 
 static const struct answer declined = { .blank = BLANK_DECLINED };
@@ -78,6 +79,7 @@ static bool share_page(const struct place *a, const struct place *b)
 	return (kind_of(a) == PAGE_GRID || kind_of(a) == PAGE_TICKS) &&
 	       a->field->item->question == b->field->item->question &&
 	       a->field->block == b->field->block &&
+	       (!a->paper || place_words(a)->ours == place_words(b)->ours) &&
 	       same_anchors(&place_words(a)->anchors, &place_words(b)->anchors);
 }
 
@@ -275,6 +277,24 @@ static void type_option(struct filling *filling, int key)
 	}
 }
 
+static bool is_blocked(const struct filling *filling)
+{
+	return filling->notice == NOTICE_NUMBER && filling_page(filling).kind != PAGE_NUMBER;
+}
+
+/*
+ * Someone who types without looking is now some items ahead, so no answer is taken until they have
+ * erased the mistake or moved. Further digits would only hide it, unless they follow a decimal
+ * mark.
+ */
+static bool holds_back(const struct filling *filling, int key)
+{
+	if (is_number_key(key))
+		return !strpbrk(filling->typed, ".,") && key != '.' && key != ',';
+	return key != CLEAR_KEY && key != PRESS_BACKSPACE && key != PRESS_UP && key != PRESS_DOWN &&
+	       key != PRESS_LEFT && key != PRESS_RIGHT && key != PRESS_END;
+}
+
 /* A digit answers at once, but one that a decimal mark follows was only part of a number. */
 static void take_digit_back(struct filling *filling, size_t at, int mark)
 {
@@ -453,9 +473,13 @@ void filling_press(struct filling *filling, int key)
 	enum page_kind kind = filling_page(filling).kind;
 	size_t answered = filling->answered;
 
+	if (is_blocked(filling) && holds_back(filling, key))
+		return;
 	filling->notice = NOTICE_NONE;
 	filling->answered = NO_PLACE;
-	if (answered != NO_PLACE && (key == '.' || key == ','))
+	if (key == CLEAR_KEY && *filling->typed)
+		go_to(filling, filling->at);
+	else if (answered != NO_PLACE && (key == '.' || key == ','))
 		take_digit_back(filling, answered, key);
 	else if (kind == PAGE_NUMBER && press_on_number(filling, key))
 		return;

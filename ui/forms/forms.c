@@ -10,6 +10,8 @@
 #include "ui/names.h"
 #include "ui/widgets.h"
 
+#include <curses.h>
+
 #define RETRY_NS SECOND_NS
 
 enum menu_choice {
@@ -53,7 +55,8 @@ struct menu {
 	struct labels labels, staff_labels; /* all that staff read is in English */
 	struct error labels_fault;
 	bool dry_run, calibrated;
-	bool paper; /* it opens in paper entry */
+	bool paper;	     /* it opens in paper entry */
+	bool published_only; /* it replaces a screening by the published form */
 	ARRAY(struct listed_form) forms;
 	const struct staff_request *staff; /* NULL on the page of the participant's forms */
 	struct recorded_session *session;  /* NULL at screening */
@@ -137,7 +140,7 @@ static bool is_offered(const struct menu *menu, enum menu_choice choice)
 		return menu->staff &&
 		       (!menu->staff->only || strcmp(menu->staff->only, ADVERSE_FORM) == 0);
 	case CHOICE_OUR_QUESTIONS:
-		return !menu->staff && needs_our_questions(menu);
+		return !menu->staff && !menu->published_only && needs_our_questions(menu);
 	case CHOICE_LEAVE:
 		return true;
 	default:
@@ -155,13 +158,15 @@ static void draw_form(const struct menu *menu, const struct listed_form *form, s
 	const struct sitting *sitting = form->sitting;
 	struct rect source = rect_take_right(&line, menu->staff ? 0 : 19),
 		    left = rect_take_right(&line, 10);
+	const char *coding = sitting->instrument->coding;
 	int unanswered = sitting_unanswered(sitting);
 
 	rect_take_right(&line,
-			draw_right(line, STYLE_DIM, "  %s ",
+			draw_right(line, STYLE_DIM, " %s ",
 				   name_occasion(protocol_of(menu), sitting->occasion).text));
-	draw_text(line, STYLE_PLAIN, "%s%s%s", name_title(sitting->instrument).text,
-		  *sitting->instrument->coding ? ", " : "", sitting->instrument->coding);
+	draw_next(&line, STYLE_PLAIN, "%s", name_title(sitting->instrument).text);
+	if (*coding && draw_width(", ") + draw_width(coding) <= line.width)
+		draw_text(line, STYLE_PLAIN, ", %s", coding);
 	if (!unanswered) {
 		draw_text(left, STYLE_GOOD, " ✓ done");
 		return;
@@ -220,6 +225,11 @@ static void draw_notes(const struct menu *menu, struct rect area)
 		draw_paragraph(&area, STYLE_WARNING,
 			       "Say that the calibration does not count as a %s scene.",
 			       menu->stimulus);
+	if (menu->published_only && needs_our_questions(menu))
+		draw_paragraph(
+			&area, STYLE_WARNING,
+			"spiderlab's own questions are not offered: they decide nothing, so they cannot replace the screening that %s has.",
+			menu->participant);
 	if (is_offered(menu, CHOICE_OUR_QUESTIONS))
 		draw_paragraph(
 			&area, STYLE_WARNING,
@@ -385,6 +395,7 @@ static void explain_entry(struct terminal *terminal)
 	static const struct binding keys[] = {
 		{ .name = "0-9", .help = "Give the answer that has this number" },
 		{ .key = 'x', .help = "Record that there is no answer to this item" },
+		{ .name = "Ctrl-U", .help = "Erase a number that is no answer" },
 		{ .key = OPERATOR_KEY, .help = "Leave; the form can be finished later" },
 		{ 0 },
 	};
@@ -414,6 +425,8 @@ static bool fill(struct terminal *terminal, struct filling *filling)
 				explain_page(terminal, filling);
 		} else if (key != PRESS_NONE && key != PRESS_INTERRUPT) {
 			filling_press(filling, key);
+			if (filling->about && filling->notice == NOTICE_NUMBER)
+				beep();
 		}
 	}
 }
@@ -596,8 +609,11 @@ static bool give_screening(void *context, struct sitting *sitting, struct error 
 bool screening_give(struct terminal *terminal, struct study *study, struct participant *participant,
 		    bool paper, bool replace, struct error *err)
 {
-	struct menu menu = { terminal, study, participant->id, study->protocol->stimulus,
-			     .paper = paper };
+	struct menu menu = {
+		terminal,	 study,
+		participant->id, study->protocol->stimulus,
+		.paper = paper,	 .published_only = screening_was_published(study, participant)
+	};
 
 	return screening_administer(study, participant, replace, give_screening, &menu, err);
 }
