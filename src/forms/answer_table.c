@@ -80,6 +80,25 @@ static bool find_columns(struct reader *reader, const char *const *chosen, struc
 	return false;
 }
 
+/* However the columns were found, a heading shows what was asked. */
+static void find_ours(const struct reader *reader)
+{
+	const struct instrument *instrument = reader->instrument;
+	struct answer_table *table = reader->table;
+
+	for (int i = 0; i < instrument->item_count; i++) {
+		if (reader->items.of[i] == NO_COLUMN)
+			continue;
+		const struct column *column = &reader->sheet.columns[reader->items.of[i]];
+
+		for (int any = 0; any < instrument->item_count; any++)
+			table->ours[i] |=
+				wording_text_is_ours(column->name, &instrument->items[any], instrument) ||
+				wording_text_is_ours(column->caption, &instrument->items[any], instrument);
+		table->has_ours |= table->ours[i];
+	}
+}
+
 static const char *item_text(const struct reader *reader, const struct table_row *row, int item)
 {
 	return sheet_answer(&reader->sheet, row, reader->items.of[item]);
@@ -383,6 +402,8 @@ static void describe(const struct reader *reader)
 	TEXT_SET(table->understood, "the participant is column %d (%.40s)", reader->id + 1,
 		 reader->sheet.columns[reader->id].name);
 	describe_items(reader);
+	if (table->has_ours)
+		TEXT_APPEND(table->understood, "; they are headed by spiderlab's own questions, not the published ones");
 	if (scale && (!reader->anchored || count_numbers(reader, -INFINITY, false)))
 		TEXT_APPEND(table->understood, "; the answers are coded %d-%d", reader->start,
 			    reader->start + scale->max - scale->min);
@@ -422,6 +443,7 @@ static bool read_sheet(struct reader *reader, const char *const *chosen, struct 
 	if (!find_columns(reader, chosen, err))
 		return reject(err, "%s:%ld: %s", reader->table->path, reader->sheet.header.line,
 			      err->message);
+	find_ours(reader);
 	drop_other_rows(reader);
 	if (!settle_coding(reader, err))
 		return reject(err, "%s: %s", reader->table->path, err->message);

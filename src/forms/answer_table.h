@@ -15,6 +15,8 @@ struct answer_table {
 	ARRAY(struct respondent) respondents;
 	double *values;
 	int item_count;
+	bool ours[MAX_ITEMS]; /* the item's heading is our own question, not the published one */
+	bool has_ours;
 	char understood[600]; /* the id, the items, the coding and the rows passed over */
 	struct doubt doubt;   /* after a refusal that a choice would settle */
 };

@@ -12,7 +12,7 @@ const char *const mode_names[MODE_COUNT] = {
 };
 const char *const mode_phrases[MODE_COUNT] = {
 	[MODE_NONE] = "to nobody",
-	[MODE_CUES] = "on screen, with spiderlab's own questions in place of the published ones",
+	[MODE_CUES] = "with spiderlab's own questions in place of the published ones",
 	[MODE_WORDING] = "on screen, in the wording that the lab installed",
 	[MODE_AS_WRITTEN] = "on screen, as written",
 	[MODE_PAPER] = "on paper",

@@ -84,8 +84,8 @@ static bool check_whole(const struct instrument *instrument, const int *columns,
 {
 	for (int i = 0; i < instrument->item_count; i++)
 		if (columns[i] == NO_COLUMN && sheet_needs(&instrument->items[i]))
-			return reject(err, "there is no column %s (%s), not even an empty one",
-				      instrument->items[i].name, instrument->items[i].cue);
+			return reject(err, "there is no column %s, not even an empty one",
+				      instrument->items[i].name);
 	return true;
 }
 

@@ -91,7 +91,7 @@ static json_t *trial_row_to_json(const struct overview *overview, const struct o
 
 static json_t *row_to_json(const struct overview *overview, const struct overview_row *row)
 {
-	json_t *object = screening_to_json(row->participant), *attempts = json_array();
+	json_t *object = screening_to_json(overview->study, row->participant), *attempts = json_array();
 	bool is_own_kind = row->attempt && row->attempt->dry_run != row->participant->real;
 
 	for (const struct attempt *own =

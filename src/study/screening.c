@@ -25,7 +25,7 @@ struct batch {
 	struct study *study;
 	struct screening_options options;
 	struct instrument *fsq;
-	const char *path; /* NULL when keyed in */
+	const struct answer_table *table; /* NULL when keyed in */
 	ARRAY(struct entry) entries;
 	bool checking; /* the study is locked, and the first transaction begun */
 	json_t *lines; /* the line of the file that each id is on */
@@ -43,6 +43,21 @@ static bool find_total(const struct instrument *fsq, const struct scale **scale,
 {
 	return (*scale = instrument_find_scale(fsq, "total")) ||
 	       reject(err, "%s has no scale named total, which screening needs", fsq->file->path);
+}
+
+static bool has_ours(const struct batch *batch)
+{
+	return batch->table && batch->table->has_ours;
+}
+
+/* The cut-offs are for the published items, whose total our own questions leave unknown. */
+static struct score unknown_total(const struct instrument *fsq, const struct scale *scale)
+{
+	double unknown[MAX_ITEMS];
+
+	for (int i = 0; i < MAX_ITEMS; i++)
+		unknown[i] = NAN;
+	return score_scale(fsq, scale, unknown);
 }
 
 static bool has_answers(const struct sitting *sitting, const double *values)
@@ -69,6 +84,7 @@ static bool is_stored(const struct batch *batch, const struct entry *entry)
 	struct sitting *sitting = db ? open_sitting(batch->study, db, &ignored) : NULL;
 	bool same = sitting && strcmp(sitting->instrument->coding, batch->fsq->coding) == 0 &&
 		    sitting->instrument->item_count == batch->fsq->item_count &&
+		    sitting_has_stand_ins(sitting) == has_ours(batch) &&
 		    has_answers(sitting, entry->values);
 
 	sitting_close(sitting);
@@ -120,7 +136,7 @@ static bool add_answers(struct batch *batch, const char *id, const double *value
 	return find_total(batch->fsq, &scale, err) &&
 	       add_entry(batch, id,
 			 (struct entry){ .values = values,
-					 .total = score_scale(batch->fsq, scale, values) },
+					 .total = has_ours(batch) ? unknown_total(batch->fsq, scale) : score_scale(batch->fsq, scale, values) },
 			 err);
 }
 
@@ -131,8 +147,11 @@ static bool stage_answers(const struct batch *batch, const struct entry *entry, 
 	bool ok = sitting;
 
 	if (ok && entry->values) {
-		sitting->mode = batch->path ? MODE_IMPORTED : MODE_PAPER;
+		sitting->mode = batch->table ? MODE_IMPORTED : MODE_PAPER;
 		sitting_fill(sitting, entry->values);
+		ARRAY_EACH(field, sitting->fields)
+			if (batch->table && batch->table->ours[field->item - sitting->instrument->items])
+				field->mode = MODE_CUES;
 		ok = sitting_save(sitting, err);
 	}
 	ok = ok &&
@@ -290,8 +309,24 @@ static bool check_once(struct batch *batch, const struct respondent *row, struct
 	       reject(err, "past the limit of %d people in one file; split it", IMPORT_LIMIT);
 }
 
-/* A sheet that grows still has the rows of those who withdrew, and the ids that were mistyped. */
-static bool add_unless_gone(struct batch *batch, const char *id, const double *values,
+/* Our own questions decide nothing, so they must not undo what the published form decided. */
+static bool has_published_screening(struct study *study, const char *id)
+{
+	struct participant participant;
+
+	return study_find_participant(study, id, &participant, &(struct error){ 0 }) &&
+	       screening_was_published(study, &participant);
+}
+
+static bool pass_over(struct batch *batch, const char *since, const char *id, const char *advice)
+{
+	json_array_append_new(batch->options.remarks,
+			      json_sprintf("passed over, since %s: %s. %s", since, id, advice));
+	return true;
+}
+
+/* A sheet that grows still has the rows of those who withdrew, were renamed or were screened again. */
+static bool add_unless_outdated(struct batch *batch, const char *id, const double *values,
 			    struct error *err)
 {
 	enum withdrawn withdrawn;
@@ -300,24 +335,23 @@ static bool add_unless_gone(struct batch *batch, const char *id, const double *v
 	if (!study_look_up_withdrawal(batch->study, id, &withdrawn, err) ||
 	    !study_is_former_id(batch->study, id, &former, err))
 		return false;
-	if (withdrawn != WITHDRAWN_REAL && !former)
-		return add_answers(batch, id, values, err);
-	json_array_append_new(
-		batch->options.passed_over,
-		json_sprintf(
-			withdrawn == WITHDRAWN_REAL
-				? "since they withdrew: %s. Take them out of the file"
-				: "since the id was renamed: %s. Correct it in the file, or screen a new person by name",
-			id));
-	return true;
+	if (withdrawn == WITHDRAWN_REAL)
+		return pass_over(batch, "they withdrew", id, "Take them out of the file");
+	if (former)
+		return pass_over(batch, "the id was renamed", id,
+				 "Correct it in the file, or screen a new person by name");
+	if (has_ours(batch) && has_published_screening(batch->study, id))
+		return pass_over(batch, "spiderlab's own questions cannot replace a screening", id,
+				 "The earlier one stands");
+	return add_answers(batch, id, values, err);
 }
 
 static bool add_row(struct batch *batch, const struct respondent *row, struct error *err)
 {
 	if (participant_check_id(row->participant, err) && check_once(batch, row, err) &&
-	    add_unless_gone(batch, row->participant, row->values, err))
+	    add_unless_outdated(batch, row->participant, row->values, err))
 		return true;
-	error_set(err, err->status, "%s:%ld: %s" NOTHING_IMPORTED, batch->path, row->line,
+	error_set(err, err->status, "%s:%ld: %s" NOTHING_IMPORTED, batch->table->path, row->line,
 		  err->message);
 	return false;
 }
@@ -341,7 +375,7 @@ bool screening_import(struct study *study, const struct answer_table *table,
 		      struct screening_options options, participant_array *participants,
 		      struct error *err)
 {
-	struct batch batch = { study, options, .path = table->path };
+	struct batch batch = { study, options, .table = table };
 	bool ok = batch_begin(&batch, err) &&
 		  (batch.fsq->item_count == table->item_count ||
 		   reject(err, "%s has just changed; import again", batch.fsq->file->path));
@@ -351,16 +385,10 @@ bool screening_import(struct study *study, const struct answer_table *table,
 	return batch_end(&batch, ok, participants, err);
 }
 
-/* The cut-offs are for the published items, whose total our own questions leave unknown. */
 static struct score deciding_total(const struct sitting *sitting, const struct scale *scale)
 {
-	double unknown[MAX_ITEMS];
-
-	if (!sitting_has_stand_ins(sitting))
-		return sitting_score(sitting, scale, NO_BLOCK);
-	for (int i = 0; i < MAX_ITEMS; i++)
-		unknown[i] = NAN;
-	return score_scale(sitting->instrument, scale, unknown);
+	return sitting_has_stand_ins(sitting) ? unknown_total(sitting->instrument, scale)
+					      : sitting_score(sitting, scale, NO_BLOCK);
 }
 
 static bool store_total(struct study *study, struct participant *participant,
@@ -400,6 +428,16 @@ static bool check_coding(const struct study *study, const struct sitting *sittin
 		      sitting->instrument->coding, study->screening.coding);
 }
 
+/* Asked once the form is over, since they may have been screened elsewhere meanwhile. */
+static bool check_may_stand(struct study *study, const char *id, const struct sitting *sitting,
+			    struct error *err)
+{
+	return !sitting_has_stand_ins(sitting) || !has_published_screening(study, id) ||
+	       reject(err,
+		      "spiderlab's own questions cannot replace the screening that %s has, so it stands; use the published form",
+		      id);
+}
+
 bool screening_administer(struct study *study, struct participant *participant, bool replace,
 			  bool (*give)(void *context, struct sitting *sitting, struct error *err),
 			  void *context, struct error *err)
@@ -416,7 +454,7 @@ bool screening_administer(struct study *study, struct participant *participant, 
 	if (!sitting || !check_coding(study, sitting, err))
 		goto done;
 	if (give(context, sitting, err))
-		ok = (!replace || database_execute(db, "COMMIT", err)) &&
+		ok = check_may_stand(study, participant->id, sitting, err) && (!replace || database_execute(db, "COMMIT", err)) &&
 		     store_total(study, participant, sitting, err);
 	else if (replace && err->status == EXIT_ENDED_EARLY)
 		error_set(err, EXIT_ENDED_EARLY,
@@ -447,13 +485,18 @@ static bool read_stand_ins(const struct study *study, const char *id, struct sco
 	return found;
 }
 
-bool screening_was_published(const struct study *study, const struct participant *participant)
+bool screening_was_ours(const struct study *study, const struct participant *participant)
 {
 	struct score ours, deciding;
 
+	return participant->fsq_lowest < participant->fsq_highest &&
+	       read_stand_ins(study, participant->id, &ours, &deciding);
+}
+
+bool screening_was_published(const struct study *study, const struct participant *participant)
+{
 	return participant->eligibility != ELIGIBILITY_UNSCREENED &&
-	       !(participant->fsq_lowest < participant->fsq_highest &&
-		 read_stand_ins(study, participant->id, &ours, &deciding));
+	       !screening_was_ours(study, participant);
 }
 
 bool screening_void_stand_ins(sqlite3 *ledger, const char *ledger_path, struct error *err)
@@ -522,13 +565,13 @@ struct screening_verdict screening_verdict(const struct study *study,
 	return verdict;
 }
 
-json_t *screening_to_json(const struct participant *participant)
+json_t *screening_to_json(const struct study *study, const struct participant *participant)
 {
 	double total =
 		participant->fsq_lowest == participant->fsq_highest ? participant->fsq_lowest : NAN;
 
-	return json_pack("{ss ss? ss so}", "participant", participant->id, "stratum",
+	return json_pack("{ss ss? ss so sb}", "participant", participant->id, "stratum",
 			 *participant->stratum ? participant->stratum : NULL, "screening",
 			 eligibility_names[participant->eligibility], "fsq_total",
-			 json_number_or_null(total));
+			 json_number_or_null(total), "own_questions", screening_was_ours(study, participant));
 }

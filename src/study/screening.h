@@ -10,7 +10,7 @@ struct screening_options {
 	const char *stratum; /* NULL leaves it as it is */
 	bool replace;	     /* an earlier screening with other answers */
 	bool preview;	     /* check and judge, but store nothing */
-	json_t *passed_over; /* an array, which gets the reason for each row that is left out */
+	json_t *remarks; /* an array, which an import tells of odd ids and rows left out */
 	struct progress progress;
 };
 
@@ -35,7 +35,7 @@ bool screening_import(struct study *study, const struct answer_table *table,
 
 /*
  * For a form on screen, which `give` fills in and which is taken up where it was left. When it
- * replaces a screening, that one stands until `give` returns true.
+ * replaces a screening, that one stands until `give` returns true. Our own questions never replace the published form.
  */
 bool screening_administer(struct study *study, struct participant *participant, bool replace,
 			  bool (*give)(void *context, struct sitting *sitting, struct error *err),
@@ -45,7 +45,8 @@ bool screening_administer(struct study *study, struct participant *participant, 
 bool screening_restore_total(struct study *study, struct participant *participant,
 			     struct error *err);
 
-/* Whether they were screened, and not with our own questions. */
+/* Whether they were screened with our own questions, or else with the published form. */
+bool screening_was_ours(const struct study *study, const struct participant *participant);
 bool screening_was_published(const struct study *study, const struct participant *participant);
 
 /* A step of the ledger's migration: earlier formats hold totals from our own questions. */
@@ -57,4 +58,4 @@ struct screening_verdict {
 };
 struct screening_verdict screening_verdict(const struct study *study,
 					   const struct participant *participant);
-json_t *screening_to_json(const struct participant *participant);
+json_t *screening_to_json(const struct study *study, const struct participant *participant);

@@ -1,6 +1,7 @@
 #include "src/forms/score.h"
 #include "src/base/channel.h"
 #include "src/forms/answer_table.h"
+#include "src/study/form_rows.h"
 #include "ui/commands/commands.h"
 
 #include <math.h>
@@ -40,8 +41,8 @@ static void describe(const struct results *results, size_t row, json_t *entry)
 static void print_list(const struct results *results)
 {
 	const char *coding = results->instrument->coding;
-	json_t *entry = json_pack("{ss s{} s[] ss*}", "participant", "", "scores", "flagged",
-				  "coding", *coding ? coding : NULL);
+	json_t *entry = json_pack("{ss s{} s[] ss* sb}", "participant", "", "scores", "flagged",
+				  "coding", *coding ? coding : NULL, "own_questions", results->table.has_ours);
 
 	for (size_t row = 0; row < results->table.respondents.count; row++) {
 		describe(results, row, entry);
@@ -92,7 +93,7 @@ struct column {
 	int width, decimals;
 };
 
-static void print_row(const struct column *columns, int count, const struct score *scores)
+static void print_row(const struct column *columns, int count, const struct score *scores, bool ours)
 {
 	for (int i = 0; i < count; i++) {
 		if (isnan(scores[i].value))
@@ -102,7 +103,7 @@ static void print_row(const struct column *columns, int count, const struct scor
 		if (scores[i].flagged || i + 1 < count)
 			putchar(scores[i].flagged ? '*' : ' ');
 	}
-	putchar('\n');
+	puts(ours ? " " STAND_IN_MARK : "");
 }
 
 static void print_notes(const struct results *results)
@@ -114,6 +115,8 @@ static void print_notes(const struct results *results)
 		missing |= isnan(score->value);
 	}
 	fflush(stdout);
+	if (results->table.has_ours)
+		print_message(STAND_IN_NOTE);
 	if (flagged)
 		print_message("* is prorated over a missing answer");
 	if (missing)
@@ -146,7 +149,7 @@ static void print_table(const struct results *results)
 		const char *id = results->table.respondents.items[row].participant;
 
 		printf("%s%*s", id, MAX(width - text_length(id, strlen(id)), 0), "");
-		print_row(columns, count, &results->scores.items[row * count]);
+		print_row(columns, count, &results->scores.items[row * count], results->table.has_ours);
 	}
 	free(columns);
 	print_notes(results);

@@ -73,7 +73,7 @@ static void print_participants(const struct study *study, const participant_arra
 
 	ARRAY_EACH(participant, *participants) {
 		if (json)
-			json_array_append_new(list, screening_to_json(participant));
+			json_array_append_new(list, screening_to_json(study, participant));
 		else
 			puts(screening_verdict(study, participant).text);
 	}
@@ -96,14 +96,14 @@ static bool screen_file(const struct arguments *args, struct study *study,
 
 	if (ok)
 		print_message("%s", table.understood);
-	options.passed_over = json_array();
+	options.remarks = json_array();
 	ok = ok && screening_import(study, &table, options, &participants, err);
-	for (size_t i = 0; ok && i < json_array_size(options.passed_over); i++)
-		print_message("passed over, %s",
-			      json_string_value(json_array_get(options.passed_over, i)));
+	for (size_t i = 0; ok && i < json_array_size(options.remarks); i++)
+		print_message("%s",
+			      json_string_value(json_array_get(options.remarks, i)));
 	if (ok)
 		print_participants(study, &participants, arguments_flag(args, "json"));
-	json_decref(options.passed_over);
+	json_decref(options.remarks);
 	free(participants.items);
 	answer_table_free(&table);
 	return ok;
@@ -123,7 +123,7 @@ static bool run_screen(const struct arguments *args, struct study *study, struct
 	    !study_find_participant(study, args->operands[0], &participant, err))
 		return false;
 	if (arguments_flag(args, "json"))
-		print_json(screening_to_json(&participant));
+		print_json(screening_to_json(study, &participant));
 	else
 		puts(screening_verdict(study, &participant).text);
 	return true;

@@ -48,40 +48,44 @@ static bool read_asking(struct home *home, const char *path, struct answer_table
 	return true;
 }
 
-static void write_counts(FILE *out, const participant_array *participants)
+static void write_counts(FILE *out, const participant_array *participants, bool ours)
 {
 	int counts[ELIGIBILITY_COUNT] = { 0 };
 
 	ARRAY_EACH(participant, *participants)
 		counts[participant->eligibility]++;
-	fprintf(out, "%d eligible, %d excluded, and %d undecided for missing answers.",
+	fprintf(out, "%d eligible, %d excluded, and %d undecided %s.",
 		counts[ELIGIBILITY_ELIGIBLE], counts[ELIGIBILITY_EXCLUDED],
-		counts[ELIGIBILITY_UNDECIDED]);
+		counts[ELIGIBILITY_UNDECIDED], ours ? "since our own questions decide nothing" : "for missing answers");
 }
 
-static void write_participant(FILE *out, const struct participant *participant)
+static void write_participant(FILE *out, const struct participant *participant, bool ours)
 {
-	fprintf(out, "\n%s is %s: FSQ total %g", participant->id,
-		eligibility_names[participant->eligibility], participant->fsq_lowest);
+	fprintf(out, "\n%s is %s", participant->id, eligibility_names[participant->eligibility]);
+	if (ours)
+		return;
+	fprintf(out, ": FSQ total %g", participant->fsq_lowest);
 	if (participant->fsq_highest > participant->fsq_lowest)
 		fprintf(out, " to %g", participant->fsq_highest);
 }
 
 static bool confirm(struct home *home, const struct answer_table *table,
-		    const participant_array *participants, const json_t *passed_over,
+		    const participant_array *participants, const json_t *remarks,
 		    struct error *err)
 {
 	char *text;
 	size_t size;
 	FILE *out = xopen_memstream(&text, &size);
 
-	write_counts(out, participants);
+	write_counts(out, participants, table->has_ours);
 	fprintf(out, " In this file, %s.\n", table->understood);
-	for (size_t i = 0; i < json_array_size(passed_over); i++)
-		fprintf(out, "Passed over, %s.\n",
-			json_string_value(json_array_get(passed_over, i)));
+	for (size_t i = 0; i < json_array_size(remarks); i++) {
+		const char *remark = json_string_value(json_array_get(remarks, i));
+
+		fprintf(out, "%c%s.\n", toupper((unsigned char)*remark), remark + 1);
+	}
 	ARRAY_EACH(participant, *participants)
-		write_participant(out, participant);
+		write_participant(out, participant, table->has_ours);
 	fclose(out);
 	home_draw(home, NULL);
 	bool agreed = dialog_confirm(home->terminal, "Store these screenings?", text);
@@ -93,14 +97,14 @@ static bool confirm(struct home *home, const struct answer_table *table,
 static bool import(struct home *home, const struct answer_table *table, bool preview,
 		   struct error *err)
 {
-	struct screening_options options = { .preview = preview, .passed_over = json_array() };
+	struct screening_options options = { .preview = preview, .remarks = json_array() };
 	participant_array participants = { 0 };
 
 	home_show_busy(home, preview ? "Checking" : "Importing");
 	bool ok = screening_import(home->study, table, options, &participants, err) &&
-		  (!preview || confirm(home, table, &participants, options.passed_over, err));
+		  (!preview || confirm(home, table, &participants, options.remarks, err));
 
-	json_decref(options.passed_over);
+	json_decref(options.remarks);
 	free(participants.items);
 	return ok;
 }

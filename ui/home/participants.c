@@ -108,7 +108,7 @@ bool home_screen(struct home *home, struct error *err)
 		return false;
 	home_draw(home, NULL);
 	TEXT_SET(title, "Screen %s", home->participant.id);
-	TEXT_SET(text, "%s. A new screening, once finished, takes its place.",
+	TEXT_SET(text, "%s. A new screening by the published form, once finished, takes its place.",
 		 screening_verdict(home->study, &home->participant).text);
 	int way = dialog_menu(
 		home->terminal, title,
