@@ -30,7 +30,7 @@ static bool confirm_plan(struct terminal *terminal, const struct study *study, c
 			text,
 			"This draws their %s. It cannot be drawn again, even if you then cancel the session.",
 			protocol->arms ? "arm: the treatment that they get" : "order of methods");
-	return !*text || dialog_confirm(terminal, title, text) || back_out(err);
+	return !visit_plan_asks(plan) || dialog_confirm(terminal, title, text) || back_out(err);
 }
 
 bool visit_confirm(struct terminal *terminal, struct study *study, struct engine_options *options,

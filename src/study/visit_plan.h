@@ -17,3 +17,9 @@ struct visit_plan {
 /* `visit` may be NEXT_VISIT. It changes nothing, and the id need not be enrolled. */
 bool study_plan_visit(struct study *study, const char *id, int visit, bool dry_run,
 		      struct visit_plan *plan, struct error *err);
+
+/* Whether the operator has to agree to it before the visit opens. */
+static inline bool visit_plan_asks(const struct visit_plan *plan)
+{
+	return *plan->caution || plan->needs_consent || plan->draws;
+}

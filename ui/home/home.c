@@ -324,8 +324,7 @@ static void serve(struct home *home)
 
 bool home_run(const char *study_folder, struct error *err)
 {
-	/* The latest participant is the likeliest to be wanted. */
-	struct home home = { .folder = study_folder, .selected = INT_MAX };
+	struct home home = { .folder = study_folder };
 	bool ok = home_reload(&home, err) && (home.terminal = terminal_open(err));
 
 	if (ok) {

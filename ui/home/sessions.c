@@ -47,7 +47,8 @@ static bool settle_devices(struct home *home, struct error *err)
 	return (*home->study->sensor && *home->study->host) || home_cancelled(err);
 }
 
-static bool confirm_run(struct home *home, struct error *err)
+/* One key must not open a session for whoever happens to be selected. */
+static bool confirm_run(struct home *home, const struct visit_plan *plan, struct error *err)
 {
 	const struct participant *participant = &home->participant;
 	const struct attempt *last =
@@ -64,7 +65,9 @@ static bool confirm_run(struct home *home, struct error *err)
 			text,
 			"%s has had a session already (%s), which is kept. A new attempt has the same order.",
 			participant->id, attempt_state_text(last));
-	TEXT_SET(title, "Run %s all the same?", participant->id);
+	TEXT_SET(title, "Run %s%s?", participant->id, *text ? " all the same" : "");
+	if (!*text && !visit_plan_asks(plan))
+		TEXT_SET(text, "Check that the person with you is %s.", participant->id);
 	return !*text || dialog_confirm(home->terminal, title, text) || home_cancelled(err);
 }
 
@@ -86,7 +89,7 @@ bool home_run_visit(struct home *home, int visit, struct error *err)
 	if (!home->study->protocol->visits[plan.visit - 1].has_phases)
 		return visit_confirm(home->terminal, home->study, &options, err) &&
 		       visit_give_forms(home->terminal, home->study, &options, err);
-	return home_check_idle(home, err) && confirm_run(home, err) &&
+	return home_check_idle(home, err) && confirm_run(home, &plan, err) &&
 	       home_settle_stratum(home, err) && settle_devices(home, err) &&
 	       visit_confirm(home->terminal, home->study, &options, err) &&
 	       launch(home, options, err);

@@ -10,7 +10,7 @@ static const struct {
 } checks[CHECK_COUNT] = {
 	[CHECK_ELIGIBLE] = { "Not screened as eligible. Screen first, or override.", "",
 			     "screened and eligible" },
-	[CHECK_CONSENT] = { "Press c once consent is given.", "", "given" },
+	[CHECK_CONSENT] = { "", "", "given" },
 	[CHECK_FORMS] = { "Press f to give them.", "", "none due" },
 	[CHECK_SIGNAL] = { "Waiting for the sensor.", "", "live" },
 	[CHECK_BREATH] = { "Press b, then ask for one deep breath.",
@@ -48,6 +48,9 @@ static void describe_open(const struct view *view, enum check check, char *text,
 
 	if (device && !device->good && *device->detail)
 		text_format(text, size, "%s", device->detail);
+	else if (check == CHECK_CONSENT)
+		text_format(text, size, "Press c once %s has given consent.",
+			    view->identity.participant);
 	else if (check == CHECK_SIGNAL && view->status.signal.fault != SIGNAL_GOOD)
 		text_format(text, size, "%s; %s", fault->description, fault->mend);
 	else
