@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 
 /* Raise it when a digest's contents or thresholds change, so that kept ones are made again. */
-#define DIGEST_VERSION 5
+#define DIGEST_VERSION 6
 
 /* Recent answers can be wholly in the write-ahead log. */
 static void take_stamp(const struct attempt *attempt, struct digest *digest)
@@ -38,6 +38,7 @@ static void recall(sqlite3_stmt *query, const struct attempt *attempt, struct di
 		json_unpack(kept, "{si si si}", "open_forms", &digest->open_forms, "staff",
 			    &digest->open_staff_forms, "deviations", &digest->deviations);
 		digest->administrations = json_incref(json_object_get(kept, "counts"));
+		digest->own_questions = json_incref(json_object_get(kept, "own_questions"));
 		digest->wellbeing = json_incref(json_object_get(kept, "wellbeing"));
 		json_decref(kept);
 	}
@@ -81,6 +82,24 @@ static json_t *count_administrations(const struct form_rows *rows)
 	return counts;
 }
 
+static json_t *list_own_questions(const struct form_rows *rows)
+{
+	json_t *names = json_array();
+	ARRAY(const char *) seen = { 0 };
+
+	ARRAY_EACH(form, rows->forms) {
+		const char *name = form->sitting->instrument->name;
+
+		if (sitting_has_stand_ins(form->sitting) &&
+		    text_find(name, seen.items, seen.count) < 0) {
+			ARRAY_PUSH(seen, name);
+			json_array_append_new(names, json_string(name));
+		}
+	}
+	free(seen.items);
+	return names;
+}
+
 static json_t *list_concerns(struct wellbeing wellbeing)
 {
 	json_t *concerns = json_object();
@@ -108,6 +127,7 @@ static void read_recording(const struct attempt *attempt, struct digest *digest)
 	digest->open_staff_forms = quality.open_staff_forms;
 	digest->deviations = quality.deviations + quality.overrides;
 	digest->administrations = count_administrations(&session->rows);
+	digest->own_questions = list_own_questions(&session->rows);
 	digest->wellbeing = list_concerns(wellbeing_assess(session, digest->fsq_reference));
 	recorded_session_close(session);
 }
@@ -116,9 +136,10 @@ static void read_recording(const struct attempt *attempt, struct digest *digest)
 static void remember(struct study *study, const struct attempt *attempt,
 		     const struct digest *digest)
 {
-	json_t *kept = json_pack("{si si si sO sO}", "open_forms", digest->open_forms, "staff",
+	json_t *kept = json_pack("{si si si sO sO sO}", "open_forms", digest->open_forms, "staff",
 				 digest->open_staff_forms, "deviations", digest->deviations,
-				 "counts", digest->administrations, "wellbeing", digest->wellbeing);
+				 "counts", digest->administrations, "own_questions",
+				 digest->own_questions, "wellbeing", digest->wellbeing);
 	char *text = json_dumps(kept, JSON_COMPACT);
 	struct error ignored;
 
@@ -159,6 +180,7 @@ void digests_free(struct digest *digests, size_t count)
 {
 	for (size_t i = 0; digests && i < count; i++) {
 		json_decref(digests[i].administrations);
+		json_decref(digests[i].own_questions);
 		json_decref(digests[i].wellbeing);
 	}
 	free(digests);

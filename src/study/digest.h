@@ -20,6 +20,7 @@ struct digest {
 	int open_forms, open_staff_forms;
 	int deviations;		 /* with preflight overrides */
 	json_t *administrations; /* a count for each instrument */
+	json_t *own_questions;	 /* the names of the forms in which any were answered */
 	json_t *wellbeing;	 /* the words of each concern about the participant, by topic */
 	struct fsq_reference fsq_reference;
 	char stamp[160]; /* what it was made from: that reference, and the file's size and time */

@@ -59,9 +59,11 @@ static void describe_participant(const struct overview *overview, struct overvie
 
 	TEXT_SET(row->cells[COLUMN_ID], "%s", participant->id);
 	TEXT_SET(row->cells[COLUMN_STRATUM], "%s", participant->stratum);
+	row->screened_with_ours = screening_was_ours(overview->study, participant);
 	if (participant->real && !overview_has_visits(overview))
-		TEXT_SET(row->cells[COLUMN_SCREENING], "%s",
-			 eligibility_names[participant->eligibility]);
+		TEXT_SET(row->cells[COLUMN_SCREENING], "%s%s",
+			 eligibility_names[participant->eligibility],
+			 row->screened_with_ours ? OWN_MARK : "");
 	row->state = eligibility_names[participant->eligibility];
 }
 
@@ -109,7 +111,7 @@ static const struct attempt *counted_attempt(const struct overview *overview,
 static void describe_forms(const struct overview *overview, struct overview_row *row)
 {
 	int open = 0;
-	bool any = false;
+	bool any = false, ours = false;
 
 	for (int visit = 1; visit <= overview->study->protocol->visit_count; visit++) {
 		const struct attempt *attempt = counted_attempt(overview, row, visit);
@@ -123,11 +125,14 @@ static void describe_forms(const struct overview *overview, struct overview_row 
 			row->open_staff_forms = attempt;
 		open += digest->open_forms + digest->open_staff_forms;
 		any |= json_object_size(digest->administrations) > 0;
+		ours |= json_array_size(digest->own_questions) > 0;
 	}
 	if (open)
 		TEXT_SET(row->cells[COLUMN_FORMS], "%d to do", open);
 	else if (any)
 		TEXT_SET(row->cells[COLUMN_FORMS], "done");
+	if (ours)
+		TEXT_APPEND(row->cells[COLUMN_FORMS], OWN_MARK);
 }
 
 /* The row shows one attempt, but the concerns of all their attempts at that visit. */
@@ -176,6 +181,9 @@ static void add_row(struct overview *overview, const struct participant *partici
 			overview->widths[i] =
 				MAX(overview->widths[i],
 				    (int)MAX(strlen(row.cells[i]), strlen(column_titles[i])));
+	overview->has_own_marks |= strstr(row.cells[COLUMN_SCREENING], OWN_MARK) ||
+				   strstr(row.cells[COLUMN_NEXT], OWN_MARK) ||
+				   strstr(row.cells[COLUMN_FORMS], OWN_MARK);
 	ARRAY_PUSH(overview->rows, row);
 }
 
@@ -267,9 +275,10 @@ static void tally_administrations(struct overview *overview)
 	json_t *count;
 
 	overview->administrations = json_object();
-	ARRAY_EACH(participant, overview->roster.participants)
+	ARRAY_EACH(row, overview->rows)
 		add_count(overview->administrations, "fsq",
-			  screening_was_published(overview->study, participant));
+			  row->participant->eligibility != ELIGIBILITY_UNSCREENED &&
+				  !row->screened_with_ours);
 	for (size_t i = 0; i < overview->roster.attempts.count; i++)
 		json_object_foreach(overview->digests[i].administrations, name, count)
 			add_count(overview->administrations, name, json_integer_value(count));

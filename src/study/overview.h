@@ -24,6 +24,10 @@ enum column {
 
 extern const char *const column_titles[COLUMN_COUNT];
 
+/* It follows a cell. The note is shown once, under the table. */
+#define OWN_MARK "*"
+#define OWN_NOTE OWN_MARK " Answered with spiderlab's own questions, not the published ones."
+
 /* One participant's row. */
 struct overview_row {
 	const struct participant *participant;
@@ -35,6 +39,7 @@ struct overview_row {
 	/* The latest attempts that count and have forms open, or NULL. */
 	const struct attempt *open_forms, *open_staff_forms;
 	bool needs_care;
+	bool screened_with_ours;
 
 	/* In a trial. */
 	bool rehearses; /* so that the attendance is of their dry runs */
@@ -78,6 +83,7 @@ struct overview {
 
 	ARRAY(struct overview_row) rows;
 	int widths[COLUMN_COUNT]; /* 0 for a column that is empty throughout */
+	bool has_own_marks;
 	ARRAY(struct balance) balances;
 	ARRAY(struct notice) notices;
 	json_t *administrations; /* a count for each instrument */

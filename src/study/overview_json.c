@@ -29,17 +29,17 @@ static json_t *attempt_to_json(const struct overview *overview, const struct att
 	const struct digest *digest = overview_digest(overview, attempt);
 	const char *relative = attempt->recording_path + strlen(overview->study->folder) + 1;
 
-	json_t *object =
-		json_pack("{si sb ss ss? sb ss? sb so so sO?}", "attempt", attempt->number,
-			  "dry_run", attempt->dry_run, "outcome",
-			  attempt->running && attempt->outcome == OUTCOME_INTERRUPTED
-				  ? "running"
-				  : outcome_names[attempt->outcome],
-			  "order", visible_order(overview, attempt), "replaced", attempt->replaced,
-			  "recording", attempt->recorded ? relative : NULL, "protocol_changed",
-			  attempt->protocol_changed, "open_forms",
-			  known_count(digest, digest->open_forms), "deviations",
-			  known_count(digest, digest->deviations), "wellbeing", digest->wellbeing);
+	json_t *object = json_pack(
+		"{si sb ss ss? sb ss? sb so so sO? sO?}", "attempt", attempt->number, "dry_run",
+		attempt->dry_run, "outcome",
+		attempt->running && attempt->outcome == OUTCOME_INTERRUPTED
+			? "running"
+			: outcome_names[attempt->outcome],
+		"order", visible_order(overview, attempt), "replaced", attempt->replaced,
+		"recording", attempt->recorded ? relative : NULL, "protocol_changed",
+		attempt->protocol_changed, "open_forms", known_count(digest, digest->open_forms),
+		"deviations", known_count(digest, digest->deviations), "wellbeing",
+		digest->wellbeing, "own_questions", digest->own_questions);
 
 	if (study_is_trial(overview->study))
 		json_object_update_new(
@@ -91,7 +91,8 @@ static json_t *trial_row_to_json(const struct overview *overview, const struct o
 
 static json_t *row_to_json(const struct overview *overview, const struct overview_row *row)
 {
-	json_t *object = screening_to_json(overview->study, row->participant), *attempts = json_array();
+	json_t *object = screening_to_json(overview->study, row->participant),
+	       *attempts = json_array();
 	bool is_own_kind = row->attempt && row->attempt->dry_run != row->participant->real;
 
 	for (const struct attempt *own =

@@ -29,9 +29,11 @@ static void describe_next(const struct overview *overview, struct overview_row *
 			 attendance->dropout ? "dropped out" : "finished");
 	} else if (participant->real && !attendance->latest &&
 		   participant->eligibility != ELIGIBILITY_ELIGIBLE) {
-		TEXT_SET(row->cells[COLUMN_NEXT], "%s",
-			 participant->eligibility == ELIGIBILITY_EXCLUDED ? "excluded"
-									  : "screening");
+		TEXT_SET(row->cells[COLUMN_NEXT], "%s%s",
+			 participant->eligibility == ELIGIBILITY_UNSCREENED
+				 ? "screening"
+				 : eligibility_names[participant->eligibility],
+			 row->screened_with_ours ? OWN_MARK : "");
 	} else {
 		bool again = attendance->visits[attendance->next - 1].state == VISIT_UNFINISHED;
 

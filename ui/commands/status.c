@@ -2,6 +2,7 @@
 
 #include "src/base/channel.h"
 #include "src/study/overview.h"
+#include "src/study/screening.h"
 #include "ui/commands/commands.h"
 #include "ui/commands/progress_line.h"
 #include "ui/commands/text_table.h"
@@ -54,6 +55,14 @@ static void print_absences(const struct overview *overview, const struct overvie
 		       row->attendance.dropout->reason);
 }
 
+static void print_undecided(const struct overview *overview)
+{
+	ARRAY_EACH(row, overview->rows)
+		if (row->participant->eligibility == ELIGIBILITY_UNDECIDED)
+			print_wrapped(stdout, LINE_COLUMNS, "Screening:   ",
+				      screening_verdict(overview->study, row->participant).text);
+}
+
 static void print_forms_given(const struct overview *overview)
 {
 	const char *label = "Forms given:", *name;
@@ -77,6 +86,8 @@ static void print_overview(const struct overview *overview)
 	ARRAY_EACH(row, overview->rows)
 		add_row(&table, overview->widths, row);
 	text_table_print(&table, "l");
+	if (overview->has_own_marks)
+		puts(OWN_NOTE);
 	printf("\nPeople:      %s\n", overview->flow_text);
 	if (!overview_hides_orders(overview))
 		print_wrapped(stdout, LINE_COLUMNS,
@@ -88,6 +99,7 @@ static void print_overview(const struct overview *overview)
 		       overview->overdue.count ? overview->overdue.text : "nobody");
 	ARRAY_EACH(row, overview->rows)
 		print_absences(overview, row);
+	print_undecided(overview);
 	print_forms_given(overview);
 	for (size_t i = 0; i < json_array_size(overview->unblindings); i++) {
 		const json_t *entry = json_array_get(overview->unblindings, i);

@@ -273,6 +273,8 @@ void home_draw(const struct home *home, const struct binding *keys)
 	draw_facts(home, &body);
 	draw_advice(home, &body);
 	draw_notices(home, &body);
+	if (home->overview.has_own_marks)
+		draw_text(rect_take_bottom(&body, 1), STYLE_PLAIN, OWN_NOTE);
 	draw_table(home, (struct rect){ screen.x, body.y, screen.width, body.height });
 }
 
