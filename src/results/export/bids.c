@@ -295,7 +295,7 @@ static void write_score(struct output *out, const struct score_row *row)
 {
 	put_text(out, "instrument", row->key.instrument, "The questionnaire");
 	put_text(out, "occasion", row->key.occasion,
-		 "before, after, phase_N if it followed that, or staff");
+		 "before, after, phase_N if it followed that, or staff. " AFTER_HELP);
 	put_text(out, "scale", row->scale->name, "The scale's name; phenotype/ describes each");
 	put_number(out, "score", row->score.value, "", "n/a with too many answers missing");
 	put_text(out, "mode", mode_names[row->mode], MODE_HELP);

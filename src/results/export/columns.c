@@ -236,6 +236,14 @@ char *answer_column_name(char name[COLUMN_NAME_SIZE], const char *question, cons
 	return name;
 }
 
+/* A column's name has only the bare occasion, which at an intake would read as after treatment. */
+char *answer_column_help(const struct job *job, const char *description, const char *occasion)
+{
+	return job_has_visits(job) && strcmp(occasion, "after") == 0
+		       ? xasprintf("%s. " AFTER_HELP, description)
+		       : xstrdup(description);
+}
+
 json_t *describe_item(const struct item *item)
 {
 	const struct question *question = item->question;

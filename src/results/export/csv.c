@@ -214,7 +214,7 @@ static struct output *begin_form_row(struct csv *csv, enum file file, const stru
 	put_text(out, "instrument", key->instrument, "The questionnaire");
 	put_text(
 		out, "occasion", key->occasion,
-		"screening, before, after, phase_N if it followed that, staff, or added_N for a further adverse event");
+		"screening, before, after, phase_N if it followed that, staff, or added_N for a further adverse event. " AFTER_HELP);
 	put_text(out, "condition", key->condition, "That of the block which it is about");
 	return out;
 }
@@ -241,7 +241,9 @@ static void write_answer(struct csv *csv, const struct answer_row *row, int defi
 	put_text(out, "wording_sha256", row->wording_sha256,
 		 "Of the lab's wording file, if one was used");
 	put_form(csv, out, &row->key, row->mode, definition);
-	csv_end_row(csv, out);
+	put_visit_and_arm(csv, out);
+	put_count(out, "own_questions", row->mode == MODE_CUES, OWN_QUESTIONS_HELP);
+	output_end_row(out);
 }
 
 static void write_score(struct csv *csv, const struct score_row *row, int definition)

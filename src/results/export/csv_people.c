@@ -48,17 +48,19 @@ static void put_segment(struct output *out, const struct participant_data *parti
 	}
 }
 
-static void put_reply(struct output *out, const struct participant_data *participant,
-		      const struct reply *question)
+static void put_reply(struct output *out, const struct job *job,
+		      const struct participant_data *participant, const struct reply *question)
 {
 	const struct reply *reply = reply_find(&participant->replies, question);
 	char name[COLUMN_NAME_SIZE];
+	char *help = answer_column_help(job, question->description, question->occasion);
 
 	answer_column_name(name, question->name, question->occasion, question->condition);
 	if (question->kind == REPLY_SCORE || question->kind == REPLY_RATING)
-		put_number(out, name, reply ? reply->value : NAN, "", question->description);
+		put_number(out, name, reply ? reply->value : NAN, "", help);
 	else
-		put_text(out, name, reply ? reply->answer : NULL, question->description);
+		put_text(out, name, reply ? reply->answer : NULL, help);
+	free(help);
 }
 
 static void put_stand_ins(struct output *out, const reply_array *replies)
@@ -88,7 +90,7 @@ static void put_results(struct output *out, const struct job *job, const struct 
 	ARRAY_EACH(cell, layout->cells)
 		put_segment(out, participant, *cell);
 	ARRAY_EACH(question, *layout->questions)
-		put_reply(out, participant, question);
+		put_reply(out, job, participant, question);
 	put_dry_run(out, job);
 
 	bool has_range = participant->phases.count > 0;

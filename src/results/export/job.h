@@ -12,6 +12,8 @@
 	"How it was put: wording (published), cues (our own questions), as_written, paper, imported or simulated"
 #define OWN_QUESTIONS_HELP \
 	"1 if it is from spiderlab's own questions, and cannot be compared with published scores"
+#define AFTER_HELP \
+	"\"after\" is the end of that visit, not of treatment: at a visit of forms only, such as an intake, it is simply that visit's forms"
 #define ARM_HELP "The condition that they were randomised to; empty if they never were"
 #define HEART_RATE_HELP "The live heart rate over the last 5 s; missing without a good signal"
 
@@ -66,6 +68,8 @@ void put_dry_run(struct output *out, const struct job *job);
 /* For a dictionary. It gives ranges and anchors, and never an item's wording. */
 json_t *describe_item(const struct item *item);
 /* As in "stai6_total_after_rl". */
+/* The caller frees it. */
+char *answer_column_help(const struct job *job, const char *description, const char *occasion);
 char *answer_column_name(char name[COLUMN_NAME_SIZE], const char *question, const char *occasion,
 			 const char *condition);
 

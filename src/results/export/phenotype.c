@@ -3,13 +3,17 @@
 #include "src/results/export/job.h"
 
 /* Takes both references. */
-static void add_value(json_t *tables, const char *subject, const char *visit,
+static void add_value(const struct job *job, json_t *tables, const char *subject, const char *visit,
 		      const struct row_key *key, const char *question, int definition,
 		      json_t *description, json_t *value)
 {
 	json_t *table = json_branch(tables, key->instrument);
 	char name[COLUMN_NAME_SIZE];
+	char *help =
+		answer_column_help(job, message_text(description, "Description"), key->occasion);
 
+	json_object_set_new(description, "Description", json_string(help));
+	free(help);
 	answer_column_name(name, question, key->occasion, key->condition);
 	if (*key->source->coding)
 		TEXT_APPEND(name, "_%s", key->source->coding);
@@ -29,7 +33,7 @@ static void add_value(json_t *tables, const char *subject, const char *visit,
 }
 
 /* The items and scales of a form share two columns about how it was put. */
-static void add_marks(json_t *tables, const char *subject, const char *visit,
+static void add_marks(const struct job *job, json_t *tables, const char *subject, const char *visit,
 		      const struct form_rows *forms, const struct row_key *key)
 {
 	enum answer_mode mode = MODE_NONE;
@@ -42,9 +46,9 @@ static void add_marks(json_t *tables, const char *subject, const char *visit,
 		mode = !mode || mode == row->mode ? row->mode : MODE_MIXED;
 		stands_in |= row->mode == MODE_CUES;
 	}
-	add_value(tables, subject, visit, key, "mode", 1, describe_column(MODE_HELP, ""),
+	add_value(job, tables, subject, visit, key, "mode", 1, describe_column(MODE_HELP, ""),
 		  json_string(mode_names[mode]));
-	add_value(tables, subject, visit, key, "own_questions", 1,
+	add_value(job, tables, subject, visit, key, "own_questions", 1,
 		  describe_column(OWN_QUESTIONS_HELP, ""), json_real(stands_in));
 }
 
@@ -53,20 +57,20 @@ void phenotype_add(const struct job *job, json_t *tables, const char *subject, c
 {
 	ARRAY_EACH(row, forms->answers)
 		if (!row->free_text)
-			add_value(tables, subject, visit, &row->key, row->item->name,
+			add_value(job, tables, subject, visit, &row->key, row->item->name,
 				  dataset_item_definition(job->dataset, row),
 				  describe_item(row->item), json_string(row->value));
 	ARRAY_EACH(row, forms->scores) {
-		add_value(tables, subject, visit, &row->key, row->scale->name,
+		add_value(job, tables, subject, visit, &row->key, row->scale->name,
 			  dataset_scale_definition(job->dataset, row),
 			  describe_column(row->scale->description, ""),
 			  json_number_or_null(row->score.value));
-		add_marks(tables, subject, visit, forms, &row->key);
+		add_marks(job, tables, subject, visit, forms, &row->key);
 	}
 	/* Some forms have no scales, and some items are in none. */
 	ARRAY_EACH(row, forms->answers)
 		if (row->mode && !row->free_text)
-			add_marks(tables, subject, visit, forms, &row->key);
+			add_marks(job, tables, subject, visit, forms, &row->key);
 }
 
 static void write_row(struct output *out, const struct job *job, json_t *table, const char *subject)
