@@ -25,6 +25,7 @@ struct console {
 	struct tmux_probe tmux_probe;
 	struct preview preview;
 	char cue_forms[MAX_FORMS * DETAIL_SIZE];
+	int64_t cue_forms_due_ns;
 	int64_t heard_ns, drawn_ns;
 	bool engine_gone, in_forms, left;
 };
@@ -141,10 +142,24 @@ static void press(struct console *console)
 		console->drawn_ns = 0;
 }
 
+/* Wording can be installed at any time. No file is read while a spider may be shown. */
+static void list_cue_forms(struct console *console, int64_t now_ns)
+{
+	const struct view *view = console->view;
+
+	if (now_ns < console->cue_forms_due_ns ||
+	    (view->status.state != STATE_PREFLIGHT && view->status.state != STATE_QUESTIONNAIRES))
+		return;
+	cue_forms_list(console->study_folder, view->protocol, console->cue_forms,
+		       sizeof console->cue_forms);
+	console->cue_forms_due_ns = now_ns + SECOND_NS;
+}
+
 static void draw(struct console *console, int64_t now_ns)
 {
 	struct rect screen = terminal_begin(console->terminal);
 
+	list_cue_forms(console, now_ns);
 	if (console->view->status.state == STATE_PREFLIGHT)
 		console->dashboard.preview =
 			preview_update(&console->preview, &console->view->status.signal, now_ns);
@@ -316,8 +331,6 @@ bool console_run(struct terminal *terminal, const char *study_folder, struct err
 	console.dashboard =
 		(struct dashboard){ .view = console.view, .cue_forms = console.cue_forms };
 	console.controls.dashboard = &console.dashboard;
-	cue_forms_list(study_folder, console.view->protocol, console.cue_forms,
-		       sizeof console.cue_forms);
 	watch(&console);
 	bool ok = conclude(&console, err);
 
