@@ -181,12 +181,24 @@ static void separate_scores(const struct protocol *protocol, const struct row_ke
 	TEXT_SET(line->when, "%s", when);
 }
 
+/* A scale's name is made for a column's heading. */
+static struct plain_name name_scale(const struct scale *scale)
+{
+	struct plain_name name;
+
+	TEXT_SET(name.text, "%s", scale->name);
+	text_replace(name.text, '_', ' ');
+	if (strcmp(scale->name, "peak_suds") == 0)
+		TEXT_SET(name.text, "highest SUDs");
+	return name;
+}
+
 static void describe_score(const struct score_row *row, struct line *line)
 {
 	if (isnan(row->score.value))
-		TEXT_APPEND(line->text, "%s missing", row->scale->name);
+		TEXT_APPEND(line->text, "%s missing", name_scale(row->scale).text);
 	else
-		TEXT_APPEND(line->text, "%s %.5g%s%s", row->scale->name,
+		TEXT_APPEND(line->text, "%s %.5g%s%s", name_scale(row->scale).text,
 			    round(100 * row->score.value) / 100,
 			    score_is_stand_in(row) ? STAND_IN_MARK : "",
 			    row->score.flagged ? " (prorated)" : "");
@@ -291,7 +303,7 @@ static void show_help(struct terminal *terminal, const struct summary *summary)
 
 	ARRAY_EACH(score, summary->session->rows.scores) {
 		char *longer = xasprintf("%s\n%s %s: %s", text, score->key.instrument,
-					 score->scale->name, score->scale->description);
+					 name_scale(score->scale).text, score->scale->description);
 
 		if (*score->scale->description && !strstr(text, longer + strlen(text))) {
 			free(text);

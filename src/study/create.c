@@ -40,12 +40,12 @@
 
 #define ONE_ORDER_ADVICE \
 	"# This has no effect while the protocol has one condition, and so only one order.\n"
-#define ORDERS_ADVICE                                                                             \
-	"# Orders are drawn from shuffled blocks of this many, and are balanced at the end of\n"  \
-	"# each block. It begins as the number of orders, so the last of a block can be worked\n" \
-	"# out. For a larger block, choose a multiple of it that divides the sample.\n"
-#define ARMS_ADVICE                                                                               \
-	"# Arms are drawn from shuffled blocks of this many people, or twice or three times as\n" \
+#define ORDERS_ADVICE                                                                          \
+	"# Orders are drawn from shuffled sets of this many, and are balanced at the end of\n" \
+	"# each set. It begins as the number of orders, so the last of a set can be worked\n"  \
+	"# out. For a larger set, choose a multiple of it that divides the sample.\n"
+#define ARMS_ADVICE                                                                             \
+	"# Arms are drawn from shuffled sets of this many people, or twice or three times as\n" \
 	"# many. The size is left to chance, so that nobody can work out the next arm.\n"
 
 #define SCREENING "screening = { fsq_coding = \"1-7\"; exclude_from = 59; };\n"

@@ -8,10 +8,10 @@
 
 #include <sys/param.h>
 
-const char *const column_titles[COLUMN_COUNT] = { "ID",	    "Stratum", "Screening", "Session",
-						  "Visits", "Missed",  "Next",	    "Due",
-						  "Arm",    "Order",   "Forms",	    "Deviations",
-						  "Care" };
+const char *const column_titles[COLUMN_COUNT] = { "ID",	     "Stratum", "Screening", "Session",
+						  "Visits",  "Missed",	"Next",	     "Due",
+						  "Arm",     "Order",	"Forms",     "Deviations",
+						  "Concerns" };
 
 const struct digest *overview_digest(const struct overview *overview, const struct attempt *attempt)
 {
@@ -240,6 +240,7 @@ static void tally_balance(struct overview *overview)
 {
 	const struct study *study = overview->study;
 	int orders = add_balances(overview, study->stratum_count ? study->strata[0] : "");
+	bool anyone = false;
 
 	for (int i = 1; i < study->stratum_count; i++)
 		add_balances(overview, study->strata[i]);
@@ -250,6 +251,7 @@ static void tally_balance(struct overview *overview)
 	for (size_t i = 0; i < overview->balances.count; i++) {
 		const struct balance *balance = &overview->balances.items[i];
 
+		anyone |= balance->completers > 0;
 		if (i % orders == 0 && *balance->stratum)
 			TEXT_APPEND(overview->balance_text, "%s%s: ", i ? "; " : "",
 				    balance->stratum);
@@ -259,6 +261,8 @@ static void tally_balance(struct overview *overview)
 	}
 	if (overview_hides_orders(overview))
 		TEXT_APPEND(overview->balance_text, " (which is which is hidden)");
+	if (!anyone)
+		TEXT_SET(overview->balance_text, "nobody yet");
 }
 
 static void add_count(json_t *counts, const char *name, json_int_t count)

@@ -1,6 +1,7 @@
 #include "src/study/screening.h"
 
 #include "src/base/channel.h"
+#include "src/forms/columns.h"
 #include "src/study/changes.h"
 #include "src/study/ledger.h"
 
@@ -136,7 +137,9 @@ static bool add_answers(struct batch *batch, const char *id, const double *value
 	return find_total(batch->fsq, &scale, err) &&
 	       add_entry(batch, id,
 			 (struct entry){ .values = values,
-					 .total = has_ours(batch) ? unknown_total(batch->fsq, scale) : score_scale(batch->fsq, scale, values) },
+					 .total = has_ours(batch) ? unknown_total(batch->fsq, scale)
+								  : score_scale(batch->fsq, scale,
+										values) },
 			 err);
 }
 
@@ -150,7 +153,8 @@ static bool stage_answers(const struct batch *batch, const struct entry *entry, 
 		sitting->mode = batch->table ? MODE_IMPORTED : MODE_PAPER;
 		sitting_fill(sitting, entry->values);
 		ARRAY_EACH(field, sitting->fields)
-			if (batch->table && batch->table->ours[field->item - sitting->instrument->items])
+			if (batch->table &&
+			    batch->table->ours[field->item - sitting->instrument->items])
 				field->mode = MODE_CUES;
 		ok = sitting_save(sitting, err);
 	}
@@ -325,9 +329,10 @@ static bool pass_over(struct batch *batch, const char *since, const char *id, co
 	return true;
 }
 
-/* A sheet that grows still has the rows of those who withdrew, were renamed or were screened again. */
+/* A sheet that grows still has the rows of those who withdrew, were renamed or were screened again.
+ */
 static bool add_unless_outdated(struct batch *batch, const char *id, const double *values,
-			    struct error *err)
+				struct error *err)
 {
 	enum withdrawn withdrawn;
 	bool former;
@@ -356,6 +361,49 @@ static bool add_row(struct batch *batch, const struct respondent *row, struct er
 	return false;
 }
 
+/* As p02 or P3 beside P01, but not P10 beside P9. */
+static bool is_written_unlike(const char *id, const char *model)
+{
+	size_t stem = strcspn(id, DIGITS), length = strlen(id), model_length = strlen(model);
+
+	if (stem != strcspn(model, DIGITS) || strncasecmp(id, model, stem) != 0)
+		return false;
+	return strncmp(id, model, stem) != 0 || (length < model_length && model[stem] == '0') ||
+	       (length > model_length && id[stem] == '0');
+}
+
+/* Such an id is taken, but may be a slip. Its model is the first id with its letters. */
+static bool remark_on_ids(const struct batch *batch, struct error *err)
+{
+	participant_array all = { 0 };
+	bool ok = study_read_participants(batch->study, &all, err);
+	const char *odd = NULL, *model = NULL;
+	int count = 0;
+
+	ARRAY_EACH(entry, batch->entries) {
+		const char *id = entry->participant.id;
+		const struct participant *first = all.items, *end = all.items + all.count;
+
+		while (first < end &&
+		       !(first->real && strncasecmp(first->id, id, strcspn(id, DIGITS)) == 0))
+			first++;
+		if (entry->stored || first == end || !is_written_unlike(id, first->id))
+			continue;
+		if (!count++) {
+			odd = id;
+			model = first->id;
+		}
+	}
+	if (count)
+		json_array_append_new(
+			batch->options.remarks,
+			json_sprintf(
+				"%d id%s written unlike the others, such as %s beside %s. Rename any that is a slip",
+				count, count > 1 ? "s are" : " is", odd, model));
+	free(all.items);
+	return ok;
+}
+
 bool screening_read(const struct study *study, const char *path,
 		    const char *const chosen[DOUBT_KIND_COUNT], struct answer_table *table,
 		    struct error *err)
@@ -382,7 +430,7 @@ bool screening_import(struct study *study, const struct answer_table *table,
 
 	for (size_t i = 0; ok && i < table->respondents.count; i++)
 		ok = add_row(&batch, &table->respondents.items[i], err);
-	return batch_end(&batch, ok, participants, err);
+	return batch_end(&batch, ok && remark_on_ids(&batch, err), participants, err);
 }
 
 static struct score deciding_total(const struct sitting *sitting, const struct scale *scale)
@@ -454,7 +502,8 @@ bool screening_administer(struct study *study, struct participant *participant, 
 	if (!sitting || !check_coding(study, sitting, err))
 		goto done;
 	if (give(context, sitting, err))
-		ok = check_may_stand(study, participant->id, sitting, err) && (!replace || database_execute(db, "COMMIT", err)) &&
+		ok = check_may_stand(study, participant->id, sitting, err) &&
+		     (!replace || database_execute(db, "COMMIT", err)) &&
 		     store_total(study, participant, sitting, err);
 	else if (replace && err->status == EXIT_ENDED_EARLY)
 		error_set(err, EXIT_ENDED_EARLY,
@@ -573,5 +622,6 @@ json_t *screening_to_json(const struct study *study, const struct participant *p
 	return json_pack("{ss ss? ss so sb}", "participant", participant->id, "stratum",
 			 *participant->stratum ? participant->stratum : NULL, "screening",
 			 eligibility_names[participant->eligibility], "fsq_total",
-			 json_number_or_null(total), "own_questions", screening_was_ours(study, participant));
+			 json_number_or_null(total), "own_questions",
+			 screening_was_ours(study, participant));
 }

@@ -53,7 +53,7 @@ static const struct setting study_schema[] = {
 	{ "blind", SETTING_BOOL, AT(study.blind),
 	  .help = "hides methods, targets and orders from the operator" },
 	{ "block_size", SETTING_INTEGER, AT(study.block_size), 1, 1000, 1,
-	  .help = "orders in a shuffled block, rounded up to hold each equally often" },
+	  .help = "orders in a shuffled set, rounded up to hold each equally often" },
 	{ "strata", SETTING_LIST, AT(strata), 0, MAX_STRATA,
 	  .help = "groups that are each balanced by themselves" },
 	{ "screening", SETTING_GROUP, AT(study.screening), .required = true,

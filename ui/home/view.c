@@ -138,8 +138,8 @@ static void draw_facts(const struct home *home, struct rect *area)
 	if (!overview_hides_orders(overview) && home->study->protocol->condition_count)
 		draw_fact(area, "Methods", name_methods(home->study->protocol).text, "");
 	TEXT_SET(balance, "%s: %s",
-		 home->study->protocol->arms   ? "people by arm"
-		 : study_is_trial(home->study) ? "people by order"
+		 home->study->protocol->arms   ? "people in each arm"
+		 : study_is_trial(home->study) ? "people with each order"
 					       : "done, by order",
 		 overview->balance_text);
 	if (protocol_order_count(home->study->protocol) > 1 || study_is_trial(home->study))
@@ -169,7 +169,7 @@ static enum style cell_style(const struct overview_row *row, enum column column)
 										    : STYLE_PLAIN;
 }
 
-/* Care is the last column and must not be cut off, so others give way to it. */
+/* The concerns come last and must not be cut off, so other columns give way to them. */
 static void fit_columns(int widths[COLUMN_COUNT], int room)
 {
 	static const enum column least_needed[] = { COLUMN_DEVIATIONS, COLUMN_STRATUM,
