@@ -318,6 +318,7 @@ SUITES = \
 	tests/sim/search_test tests/sim/session_test tests/sim/study_test \
 	tests/study/arms_test tests/study/commands_test tests/study/home_test \
 	tests/study/ledger_test tests/study/quality_test tests/study/release_test \
+	tests/study/marks_test \
 	tests/study/repair_test tests/study/sharing_test tests/study/summary_test \
 	tests/study/trial_test tests/study/withdraw_test \
 	tests/table/table_test \

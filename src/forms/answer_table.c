@@ -93,8 +93,10 @@ static void find_ours(const struct reader *reader)
 
 		for (int any = 0; any < instrument->item_count; any++)
 			table->ours[i] |=
-				wording_text_is_ours(column->name, &instrument->items[any], instrument) ||
-				wording_text_is_ours(column->caption, &instrument->items[any], instrument);
+				wording_text_is_ours(column->name, &instrument->items[any],
+						     instrument) ||
+				wording_text_is_ours(column->caption, &instrument->items[any],
+						     instrument);
 		table->has_ours |= table->ours[i];
 	}
 }
@@ -403,7 +405,9 @@ static void describe(const struct reader *reader)
 		 reader->sheet.columns[reader->id].name);
 	describe_items(reader);
 	if (table->has_ours)
-		TEXT_APPEND(table->understood, "; they are headed by spiderlab's own questions, not the published ones");
+		TEXT_APPEND(
+			table->understood,
+			"; they are headed by spiderlab's own questions, not the published ones");
 	if (scale && (!reader->anchored || count_numbers(reader, -INFINITY, false)))
 		TEXT_APPEND(table->understood, "; the answers are coded %d-%d", reader->start,
 			    reader->start + scale->max - scale->min);

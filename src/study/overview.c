@@ -259,9 +259,9 @@ static void tally_balance(struct overview *overview)
 			    balance->completers, *balance->order ? " with " : "",
 			    order_words(balance->order).text);
 	}
-	if (overview_hides_orders(overview))
+	if (overview_hides_orders(overview) && anyone)
 		TEXT_APPEND(overview->balance_text, " (which is which is hidden)");
-	if (!anyone)
+	else if (overview_hides_orders(overview))
 		TEXT_SET(overview->balance_text, "nobody yet");
 }
 

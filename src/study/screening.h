@@ -10,7 +10,7 @@ struct screening_options {
 	const char *stratum; /* NULL leaves it as it is */
 	bool replace;	     /* an earlier screening with other answers */
 	bool preview;	     /* check and judge, but store nothing */
-	json_t *remarks; /* an array, which an import tells of odd ids and rows left out */
+	json_t *remarks;     /* an array, which an import tells of odd ids and rows left out */
 	struct progress progress;
 };
 
@@ -35,7 +35,8 @@ bool screening_import(struct study *study, const struct answer_table *table,
 
 /*
  * For a form on screen, which `give` fills in and which is taken up where it was left. When it
- * replaces a screening, that one stands until `give` returns true. Our own questions never replace the published form.
+ * replaces a screening, that one stands until `give` returns true. Our own questions never replace
+ * the published form.
  */
 bool screening_administer(struct study *study, struct participant *participant, bool replace,
 			  bool (*give)(void *context, struct sitting *sitting, struct error *err),

@@ -69,7 +69,7 @@ static bool session_is(const char *words)
 
 static void start_session(struct tmux tmux)
 {
-	answer(tmux, "Override", "c");
+	answer(tmux, "Press c once P0", "c");
 	wait_until(session_is("\"check_signal\": \"passed\"") &&
 		   session_is("\"check_host\": \"passed\""));
 	tmux_press(tmux, "o");
@@ -125,6 +125,7 @@ START_TEST(one_is_excluded_one_stops_and_one_replaces_them)
 
 	enrol(tmux, "P02", "121212121212121212", "eligible");
 	answer(tmux, HOME_KEYS, "r");
+	answer(tmux, "Run P02?", "C-y");
 	choose_devices(tmux, process_first_line(amplifier), address);
 	run_and_stop_midway(tmux);
 	answer(tmux, "P02 has forms to finish", "f");
@@ -135,6 +136,7 @@ START_TEST(one_is_excluded_one_stops_and_one_replaces_them)
 	enrol(tmux, "P03", "111111111111111111", "eligible");
 	answer(tmux, "P03 is ready", "Enter");
 	answer(tmux, "▶ Run a session", "Enter");
+	answer(tmux, "Run P03?", "C-y");
 	run_to_the_end(tmux);
 	assert_contains(tmux_wait_for(tmux, "ended early, replaced"),
 			"3 screened, 1 excluded, 2 run, 1 unfinished, 1 done");
@@ -315,6 +317,7 @@ START_TEST(an_imported_person_is_asked_for_a_stratum_and_the_screen_follows_a_re
 	fill_in(tmux, "The path of a CSV", "sheet.csv");
 	answer(tmux, "1 eligible, 0 excluded", "C-y");
 	answer(tmux, HOME_KEYS, "r");
+	answer(tmux, "Run A?", "C-y");
 	answer(tmux, "Which group", "Down Enter");
 	answer(tmux, "Choose the sensor", "Escape");
 	tmux_wait_for(tmux, "A   older    eligible");

@@ -41,8 +41,9 @@ static void describe(const struct results *results, size_t row, json_t *entry)
 static void print_list(const struct results *results)
 {
 	const char *coding = results->instrument->coding;
-	json_t *entry = json_pack("{ss s{} s[] ss* sb}", "participant", "", "scores", "flagged",
-				  "coding", *coding ? coding : NULL, "own_questions", results->table.has_ours);
+	json_t *entry =
+		json_pack("{ss s{} s[] ss* sb}", "participant", "", "scores", "flagged", "coding",
+			  *coding ? coding : NULL, "own_questions", results->table.has_ours);
 
 	for (size_t row = 0; row < results->table.respondents.count; row++) {
 		describe(results, row, entry);
@@ -93,7 +94,8 @@ struct column {
 	int width, decimals;
 };
 
-static void print_row(const struct column *columns, int count, const struct score *scores, bool ours)
+static void print_row(const struct column *columns, int count, const struct score *scores,
+		      bool ours)
 {
 	for (int i = 0; i < count; i++) {
 		if (isnan(scores[i].value))
@@ -149,7 +151,8 @@ static void print_table(const struct results *results)
 		const char *id = results->table.respondents.items[row].participant;
 
 		printf("%s%*s", id, MAX(width - text_length(id, strlen(id)), 0), "");
-		print_row(columns, count, &results->scores.items[row * count], results->table.has_ours);
+		print_row(columns, count, &results->scores.items[row * count],
+			  results->table.has_ours);
 	}
 	free(columns);
 	print_notes(results);

@@ -99,8 +99,7 @@ static bool screen_file(const struct arguments *args, struct study *study,
 	options.remarks = json_array();
 	ok = ok && screening_import(study, &table, options, &participants, err);
 	for (size_t i = 0; ok && i < json_array_size(options.remarks); i++)
-		print_message("%s",
-			      json_string_value(json_array_get(options.remarks, i)));
+		print_message("%s", json_string_value(json_array_get(options.remarks, i)));
 	if (ok)
 		print_participants(study, &participants, arguments_flag(args, "json"));
 	json_decref(options.remarks);

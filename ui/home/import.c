@@ -54,9 +54,9 @@ static void write_counts(FILE *out, const participant_array *participants, bool 
 
 	ARRAY_EACH(participant, *participants)
 		counts[participant->eligibility]++;
-	fprintf(out, "%d eligible, %d excluded, and %d undecided %s.",
-		counts[ELIGIBILITY_ELIGIBLE], counts[ELIGIBILITY_EXCLUDED],
-		counts[ELIGIBILITY_UNDECIDED], ours ? "since our own questions decide nothing" : "for missing answers");
+	fprintf(out, "%d eligible, %d excluded, and %d undecided %s.", counts[ELIGIBILITY_ELIGIBLE],
+		counts[ELIGIBILITY_EXCLUDED], counts[ELIGIBILITY_UNDECIDED],
+		ours ? "since our own questions decide nothing" : "for missing answers");
 }
 
 static void write_participant(FILE *out, const struct participant *participant, bool ours)
@@ -70,8 +70,7 @@ static void write_participant(FILE *out, const struct participant *participant, 
 }
 
 static bool confirm(struct home *home, const struct answer_table *table,
-		    const participant_array *participants, const json_t *remarks,
-		    struct error *err)
+		    const participant_array *participants, const json_t *remarks, struct error *err)
 {
 	char *text;
 	size_t size;
