@@ -174,11 +174,13 @@ static void begin_item(struct finder *finder, int slot, const struct candidate *
 	*item_in(finder, slot) = (struct text_line){ xstrdup(text), line->line.number };
 }
 
+/* Only a join that could be wrong is remarked on, or the preview would begin with a page of them.
+ */
 static void continue_item(struct finder *finder, int slot, const struct candidate *line)
 {
 	struct text_line *item = item_in(finder, slot);
 
-	if (*item->text && !line->labels)
+	if (!line_runs_on(item->text, line->line.text))
 		TEXT_APPEND(finder->found->remarks, "Line %d is joined to item %s: %s\n",
 			    line->line.number, id_in(finder, slot), quote(line->line.text).text);
 	item->text = line_join(item->text, line->line.text);
@@ -251,6 +253,17 @@ static bool check_none_missing(struct finder *finder)
 		       count > 1 ? "s" : "", missing, count > 1 ? "are" : "is",
 		       line ? " after this one" : "", size_of(finder->instrument).text,
 		       count > 1 ? "them" : "it");
+}
+
+/* Such as "Page 1 of 2". */
+static bool is_page_number(const char *text)
+{
+	char *words = words_of(text, SIZE_MAX);
+	bool found = strncmp(words, " page ", strlen(" page ")) == 0 &&
+		     isdigit((unsigned char)words[strlen(" page ")]) && words_count(words) <= 4;
+
+	free(words);
+	return found;
 }
 
 /* As the heading of a section does. */
@@ -516,6 +529,8 @@ static bool read_lines(struct finder *finder, const text_line_array *lines)
 	ARRAY_EACH(line, *lines) {
 		struct candidate candidate = { *line };
 
+		if (is_page_number(line->text))
+			continue;
 		candidate.line.text =
 			line_trim_answer_space(line->text, question->min, question->max);
 		candidate.start = line_read_start(candidate.line.text);

@@ -45,6 +45,9 @@ START_TEST(a_text_as_people_save_it_reads_like_a_clean_one)
 				    "Four\r\n• Five\r\n- Six"),
 			 clean);
 	ck_assert_str_eq(preview_of(HEAD "A title\nRead each line.\n\n" SIX), clean);
+	ck_assert_str_eq(
+		preview_of(HEAD "1. One\n2. Two\nPage 1 of 2\n3. Three\n4. Four\n5. Five\n6. Six"),
+		clean);
 	ck_assert_str_eq(preview_of("6 Six\n2 Two\n3 Three\n4 Four\n5 Five\n1 One\n" HEAD), clean);
 }
 

@@ -7,6 +7,7 @@
 #include "ui/widgets.h"
 
 #define TITLE "Questionnaire wording"
+#define TEXT_NAME "The text"	     /* where a message would name a file */
 #define CLEAR_KEY PRESS_CONTROL('d') /* the terminal keeps Ctrl-L, to redraw */
 
 /* The answer to one prompt, which is a line to append to the text. */
@@ -213,7 +214,7 @@ static struct wording *read_text(struct desk *desk, struct error *err)
 		text = longer;
 	}
 	struct wording *wording =
-		wording_from_lines("The text", text, desk->instrument, &desk->report, err);
+		wording_from_lines(TEXT_NAME, text, desk->instrument, &desk->report, err);
 
 	free(text);
 	return wording;
@@ -313,6 +314,13 @@ static enum verdict show_preview(struct desk *desk, const struct wording *wordin
 	return VERDICT_MENDED;
 }
 
+static const char *without_path(const char *message)
+{
+	static const char lead[] = TEXT_NAME ": ";
+
+	return strncmp(message, lead, strlen(lead)) == 0 ? message + strlen(lead) : message;
+}
+
 /* The wording to install, or NULL to go back to the text. */
 static struct wording *complete(struct desk *desk)
 {
@@ -338,7 +346,7 @@ static struct wording *complete(struct desk *desk)
 		}
 		if (!fits && !desk->report.missing_count) {
 			if (!*fault->why)
-				text_fault_set(fault, 0, "%s", err.message);
+				text_fault_set(fault, 0, "%s", without_path(err.message));
 			return NULL;
 		}
 		if (fits || !ask(desk, complaint.text)) {
