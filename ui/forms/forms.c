@@ -425,8 +425,6 @@ static bool fill(struct terminal *terminal, struct filling *filling)
 				explain_page(terminal, filling);
 		} else if (key != PRESS_NONE && key != PRESS_INTERRUPT) {
 			filling_press(filling, key);
-			if (filling->about && filling->notice == NOTICE_NUMBER)
-				beep();
 		}
 	}
 }
