@@ -116,6 +116,7 @@ struct felt {
 	struct planner planner;
 	struct model model;
 	struct unrated_rises rises;
+	struct alarming_rises alarming;
 	double trust[SIGNAL_KIND_COUNT]; /* each signal's part in the estimate */
 	int unpredicted_s, unread_s, unrated_s;
 	struct average skin, heart;
@@ -135,6 +136,14 @@ static void *felt_create(const struct protocol *protocol, struct rng rng)
 	agent->unrated_s = (int)RATINGS_APART_S;
 	model_init(&agent->model, &protocol->attributes, &population);
 	return agent;
+}
+
+static void felt_destroy(void *state)
+{
+	struct felt *agent = state;
+
+	free(agent->alarming.spiders.items);
+	free(agent);
 }
 
 static void catch_up(struct felt *agent)
@@ -280,6 +289,9 @@ static void choose(struct felt *agent, const struct observation *seen, struct de
 		no_rise = "going up has not made them feel any more";
 	struct moves moves = no_rise ? moves_toward(attributes, seen, (struct spider){ 0 })
 				     : moves_legal(attributes, seen);
+
+	ratings_note_alarm(&agent->alarming, agent->planner.protocol, seen);
+	moves = ratings_avoid_alarm(&agent->alarming, seen->spider, moves);
 	struct plan plan =
 		planner_choose(&agent->planner, &agent->model, &aim, seen->spider, &moves);
 
@@ -337,7 +349,7 @@ static bool felt_recall(void *state, const char *text)
 
 const struct agent_kind felt_agent = {
 	.create = felt_create,
-	.destroy = free,
+	.destroy = felt_destroy,
 	.watch = felt_watch,
 	.decide = felt_decide,
 	.steering = STEERS_BY_RATINGS,

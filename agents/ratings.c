@@ -25,3 +25,28 @@ const char *ratings_forbid_rise(struct unrated_rises *rises, const struct protoc
 		return "waiting for a new rating before going up";
 	return NULL;
 }
+
+void ratings_note_alarm(struct alarming_rises *alarming, const struct protocol *protocol,
+			const struct observation *seen)
+{
+	if (!spider_equal(seen->spider, alarming->last))
+		alarming->rose = spider_intensity(seen->spider) > spider_intensity(alarming->last);
+	alarming->last = seen->spider;
+	if (alarming->rose && seen->suds >= fmin(protocol->stop.alarm_suds, protocol->stop.suds)) {
+		ARRAY_PUSH(alarming->spiders, seen->spider);
+		alarming->rose = false;
+	}
+}
+
+struct moves ratings_avoid_alarm(const struct alarming_rises *alarming, struct spider shown,
+				 struct moves moves)
+{
+	struct moves kept = { 0 };
+
+	for (int i = 0; i < moves.count; i++)
+		if (action_direction(moves.actions[i]) < 0 ||
+		    !spider_is_barred(action_apply(shown, moves.actions[i]),
+				      alarming->spiders.items, (int)alarming->spiders.count))
+			kept.actions[kept.count++] = moves.actions[i];
+	return kept;
+}

@@ -1,7 +1,8 @@
 /* What the agents that steer by ratings have in common. */
 #pragma once
 
-#include "agents/agent.h"
+#include "agents/moves.h"
+#include "src/base/memory.h"
 
 #define SUDS_PER_LEVEL ((double)MAX_SUDS / MAX_LEVEL)
 /* A rating says little of a spider that is this many steps worse than the one that was rated. */
@@ -25,3 +26,20 @@ struct unrated_rises {
  */
 const char *ratings_forbid_rise(struct unrated_rises *rises, const struct protocol *protocol,
 				const struct observation *seen);
+
+/*
+ * The spiders whose coming brought the rating to the alarm. Taking one back forestalls the stop
+ * that would have ruled it out. Starts as zeros, and its owner frees `spiders.items`.
+ */
+struct alarming_rises {
+	ARRAY(struct spider) spiders;
+	struct spider last;
+	bool rose; /* the latest change was a step up, and has brought no alarm so far */
+};
+
+/* Call it at every decision. */
+void ratings_note_alarm(struct alarming_rises *alarming, const struct protocol *protocol,
+			const struct observation *seen);
+/* The moves, but for steps up to a spider that matches or exceeds an alarming one. */
+struct moves ratings_avoid_alarm(const struct alarming_rises *alarming, struct spider shown,
+				 struct moves moves);

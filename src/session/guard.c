@@ -256,5 +256,11 @@ enum cause guard_obstacle(const struct session *s, const struct phase *phase, st
 		fail(why, "The level is still at its limit. Let the participant calm down first.");
 		return CAUSE_LEVEL_LIMIT;
 	}
+	if (exposes && s->rating.stands && s->status.last_suds >= s->protocol->stop.suds) {
+		fail(why,
+		     "Their last rating, %d, is at the limit. Ask how they are and enter the new rating, or end.",
+		     s->status.last_suds);
+		return CAUSE_SUDS_LIMIT;
+	}
 	return CAUSE_NONE;
 }

@@ -37,12 +37,6 @@ static bool resume(struct session *s, struct error *refusal)
 	if ((over && !scale_is_usable(s, refusal) && s->status.cause == CAUSE_BASELINE) ||
 	    !may_run(s, current_phase(s), refusal))
 		return false;
-	if (s->agent.kind && !s->status.rebaselining && s->rating.stands &&
-	    s->status.last_suds >= s->protocol->stop.suds)
-		return fail(
-			refusal,
-			"Their last rating, %d, is at the limit. Ask how they are and enter the new rating, or stop.",
-			s->status.last_suds);
 	session_log(s, EVENT_DEVIATION, NULL, INPUT_RESUME);
 	if (over)
 		timeline_end_phase(s);

@@ -120,9 +120,8 @@ bool restraint_finds_overshoot(const struct session *s)
 /* A pause starts the step afresh, so it would otherwise put off the alarm's step down. */
 bool restraint_lowers_after_pause(const struct session *s)
 {
-	return s->spider_met && s->step.row.result == STEP_BROKEN && s->rating.stands &&
-	       s->status.last_suds >= s->protocol->stop.alarm_suds && !s->status.alarm_overruled &&
-	       !spider_equal(s->status.spider, mildest);
+	return s->rating.stands && s->status.last_suds >= s->protocol->stop.alarm_suds &&
+	       !s->status.alarm_overruled && !spider_equal(s->status.spider, mildest);
 }
 
 void restraint_lower(struct session *s, struct decision *decision)

@@ -228,14 +228,15 @@ static void take_back(struct session *s)
 void step_begin(struct session *s)
 {
 	bool overshot = restraint_finds_overshoot(s);
+	bool runs_again = s->spider_met && s->step.row.result == STEP_BROKEN;
 
 	if (overshot)
 		retreat(s, restraint_take_back);
-	else if (restraint_lowers_after_pause(s))
+	else if (runs_again && restraint_lowers_after_pause(s))
 		retreat(s, restraint_lower);
 	show_in_new_row(s);
 	rating_invite_if_missing(s);
-	s->step.taken_back = overshot;
+	s->step.taken_back = overshot || (runs_again && s->step.taken_back);
 	s->status.invited = false;
 	s->step.ticks = 0;
 	s->step.scl_us = s->step.level = (struct mean){ 0 };

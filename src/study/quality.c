@@ -300,7 +300,8 @@ static struct remark judge_targets(const struct quality *quality)
 		return (struct remark){ .unknown = true,
 					.text = "they are ratings, and none was given" };
 	if (quality->ratings_only) {
-		TEXT_SET(remark.text, "judged by the ratings: SUDs %d at most", quality->peak_suds);
+		TEXT_SET(remark.text, "judged by the ratings: SUDs up to %d with a spider on show",
+			 quality->peak_suds);
 		return remark;
 	}
 	if (isnan(quality->peak_level))

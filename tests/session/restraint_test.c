@@ -114,6 +114,28 @@ START_TEST(a_pause_does_not_bring_back_a_spider_that_is_rated_at_the_alarm)
 	rig_free(rig);
 }
 
+START_TEST(no_key_brings_back_a_spider_while_the_rating_is_at_its_limit)
+{
+	struct rig *rig = exposed("staircase",
+				  "phases = ( { scene = \"relax\"; duration_s = 120; }, " BLOCK(
+					  "") ", " BLOCK("") " );",
+				  true);
+
+	rate(rig, 100);
+	rig_do(rig, INPUT_PAUSE, NULL);
+	rig_refuses(rig, INPUT_REPEAT, NULL, "last rating, 100, is at the limit");
+	rig_do(rig, INPUT_BASELINE, NULL);
+	rig_wait(rig, 121);
+	rig_refuses(rig, INPUT_RESUME, NULL, "last rating, 100, is at the limit");
+	rig_do(rig, INPUT_SKIP, NULL);
+	ck_assert(rig->status->phase == 2 && rig->status->cause == CAUSE_SUDS_LIMIT);
+	ck_assert(!rig->show.exposing);
+	rig_do(rig, INPUT_SUDS, "60");
+	rig_do(rig, INPUT_RESUME, NULL);
+	ck_assert_int_eq(intensity(rig), 0);
+	rig_free(rig);
+}
+
 START_TEST(only_a_therapist_can_overrule_the_alarm_and_only_this_one)
 {
 	struct rig *rig = after_steps("rules", 1);
@@ -389,7 +411,53 @@ START_TEST(a_rise_that_is_rated_far_too_high_in_a_pause_does_not_return)
 	}
 }
 
-TEST_SUITE("restraint", a_pause_does_not_bring_back_a_spider_that_is_rated_at_the_alarm,
+START_TEST(a_pause_does_not_end_the_wait_after_a_rise_was_taken_back)
+{
+	struct rig *rig = just_raised("felt");
+
+	rate(rig, 45);
+	rig_wait(rig, 1);
+	rig_do(rig, INPUT_PAUSE, NULL);
+	rig_do(rig, INPUT_RESUME, NULL);
+	rate(rig, 0);
+	rig_wait(rig, 20);
+	ck_assert_int_eq(intensity(rig), 0);
+	ck_assert_str_eq(rig_step(rig, 1)->reason, "waiting for them to settle");
+	rig_free(rig);
+}
+
+/* Holding stays far below the target, so by that alone another try would be worth it. */
+START_TEST(a_spider_that_brought_the_alarm_is_not_tried_again_in_the_block)
+{
+	const char *const agents[] = { "felt", "titrate" };
+
+	for (size_t i = 0; i < COUNT_OF(agents); i++) {
+		struct rig *rig = exposed(
+			agents[i],
+			"invite_s = 8; phases = ( { scene = \"relax\"; duration_s = 120; }, { scene = \"spider\"; targets = ( { level = 8; duration_s = 280; } ); } );",
+			false);
+		int feared = attributes_find(&rig->protocol->attributes, "hairiness"), met = 0;
+		struct spider alarming[16];
+
+		for (; rig->show.exposing; rig_wait(rig, 4)) {
+			ck_assert(!spider_is_barred(rig->show.spider, alarming, met));
+			if (rig->show.spider.values[feared]) {
+				alarming[met++] = rig->show.spider;
+				rate(rig, 99);
+			} else if (rig->status->invited) {
+				rate(rig, 10 + 2 * intensity(rig));
+			}
+		}
+		ck_assert_int_eq(met, 1);
+		ck_assert_int_eq(rig->status->cause, CAUSE_NONE);
+		rig_free(rig);
+	}
+}
+
+TEST_SUITE("restraint", no_key_brings_back_a_spider_while_the_rating_is_at_its_limit,
+	   a_pause_does_not_end_the_wait_after_a_rise_was_taken_back,
+	   a_spider_that_brought_the_alarm_is_not_tried_again_in_the_block,
+	   a_pause_does_not_bring_back_a_spider_that_is_rated_at_the_alarm,
 	   a_rise_that_is_rated_far_too_high_in_a_pause_does_not_return,
 	   a_rise_is_taken_back_at_once_for_a_rating_far_above_the_target,
 	   only_a_rise_is_taken_back_and_titrate_then_waits,

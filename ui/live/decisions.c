@@ -22,7 +22,7 @@ const struct step *decisions_standing(const struct view *view)
 			  *end = view->history.steps.items + view->history.steps.count;
 
 	for (const struct step *step = latest; step && step < end; step++)
-		if (step->result == STEP_BROKEN)
+		if (step->result == STEP_BROKEN && !step->decided)
 			return NULL;
 	return latest;
 }

@@ -150,7 +150,10 @@ static struct steering_data *steering_of(const struct reduction *r, int block)
 	return &r->participant->steering.items[r->participant->steering.count - 1];
 }
 
-/* A rule is logged as its step ends. Of two that act on one decision, the last has its way. */
+/*
+ * A rule is logged as its step ends, or after a broken step as the next begins. Of two that act on
+ * one decision, the last has its way.
+ */
 static void count_steering(const struct reduction *r)
 {
 	const struct history *history = r->history;
@@ -160,19 +163,19 @@ static void count_steering(const struct reduction *r)
 		int block = r->protocol->phases[step->phase].block;
 		enum rule rule = RULE_COUNT;
 		bool alarmed = false;
+		bool on_resuming = step->result == STEP_BROKEN && step->decided &&
+				   step + 1 < history->steps.items + history->steps.count;
+		int64_t decided_ns = on_resuming ? step[1].time_ns : step->end_ns;
 
 		for (; next < history->events.count &&
-		       history->events.items[next].time_ns <= step->end_ns;
+		       history->events.items[next].time_ns <= decided_ns;
 		     next++) {
 			const struct event *event = &history->events.items[next];
 
 			alarmed |= event->kind == EVENT_ALARM && event->time_ns >= step->time_ns;
-			if (event->kind == EVENT_RULE && event->time_ns == step->end_ns)
+			if (event->kind == EVENT_RULE && event->time_ns == decided_ns)
 				rule = event->which;
 		}
-		/* This one is logged only when the pause ends. */
-		if (step->result == STEP_BROKEN)
-			rule = RULE_TAKEN_BACK;
 		if (block == NO_BLOCK)
 			continue;
 
