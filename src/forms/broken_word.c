@@ -29,6 +29,11 @@ bool broken_word_find(struct broken_word *word, const char *text, const char *ne
 
 enum spelling broken_word_look_up(const struct broken_word *word, const char *text)
 {
+	const char *hyphen = strchr(word->hyphenated, '-');
+
+	/* A printer's break is not followed by a capital, as in "Spinnen-Netz". */
+	if (hyphen && islower((unsigned char)hyphen[-1]) && isupper((unsigned char)hyphen[1]))
+		return SPELLING_HYPHENATED;
 	char *words = words_of(text, SIZE_MAX), *whole = words_of(word->whole, SIZE_MAX);
 	bool has_whole = strstr(words, whole), has_hyphenated = strcasestr(text, word->hyphenated);
 

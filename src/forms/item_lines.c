@@ -477,6 +477,26 @@ static bool may_be_labels(const struct finder *finder, const struct candidate *l
 	       !names_form(finder, text);
 }
 
+/* Labels may take two lines. A line in small letters may instead begin the next item. */
+static bool read_second_row(struct finder *finder, struct candidate *first, struct label_row *row)
+{
+	struct candidate *next = first + 1;
+	bool capitals = is_in_capitals(next->line.text);
+
+	if (first->line.before_blank || !may_be_labels(finder, next) ||
+	    capitals != is_in_capitals(first->line.text) || strstr(next->line.text, LABEL_PARTING))
+		return true;
+	if (label_row_stack(row, next->line.spaced))
+		*next->line.text = '\0';
+	else if (capitals && !strstr(first->line.text, LABEL_PARTING))
+		return text_fault_set(
+			finder->fault, first->line.number,
+			"%s on the next line may finish these %d answer labels; write them whole on one line, with " LABEL_PARTING
+			" between them",
+			quote(next->line.text).text, row->count);
+	return true;
+}
+
 /* Rewrites each row of labels under an item, so that it runs on from the item. */
 static bool read_label_rows(struct finder *finder, int count, bool numbered)
 {
@@ -485,8 +505,7 @@ static bool read_label_rows(struct finder *finder, int count, bool numbered)
 
 	for (struct candidate *line = finder->lines.items; line < end; line++) {
 		const char *text = line->line.text;
-		struct candidate *next = line + 1;
-		struct label_row row, below;
+		struct label_row row;
 
 		if (is_ruler(line)) {
 			ruled = true;
@@ -496,13 +515,8 @@ static bool read_label_rows(struct finder *finder, int count, bool numbered)
 
 		if (candidate &&
 		    label_row_read(&row, line->line.spaced, count, ruled || is_in_capitals(text))) {
-			if (next < end && !line->line.before_blank && may_be_labels(finder, next) &&
-			    is_in_capitals(next->line.text) == is_in_capitals(text) &&
-			    !strstr(next->line.text, LABEL_PARTING) &&
-			    label_row_read(&below, next->line.spaced, count, true)) {
-				label_row_stack(&row, &below);
-				*next->line.text = '\0';
-			}
+			if (line + 1 < end && !read_second_row(finder, line, &row))
+				return false;
 			line->line.text = line->labels = label_row_text(&row);
 		} else if (candidate && ruled) {
 			return text_fault_set(

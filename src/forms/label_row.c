@@ -36,19 +36,6 @@ static size_t until_space(const char *text)
 	return strncasecmp(text, phrase, strlen(phrase)) == 0 ? strlen(phrase) : strcspn(text, " ");
 }
 
-/* Some words are seldom a label alone, as in "very much". */
-static size_t until_qualified(const char *text)
-{
-	static const char *const qualifiers[] = { "not ", "no ", "very ", "a " };
-	size_t length = until_space(text);
-
-	for (size_t i = 0; i < COUNT_OF(qualifiers); i++)
-		if (length + 1 == strlen(qualifiers[i]) &&
-		    strncasecmp(text, qualifiers[i], length + 1) == 0)
-			return length + 1 + until_qualified(text + length + 1);
-	return length;
-}
-
 static int split(struct label_row *row, const char *line, size_t (*measure)(const char *))
 {
 	row->count = 0;
@@ -61,14 +48,29 @@ bool label_row_read(struct label_row *row, const char *line, int count, bool by_
 {
 	if (split(row, line, until_parting) > 1 || split(row, line, until_gap) > 1)
 		return row->count == count;
-	return by_words && (split(row, line, until_space) == count ||
-			    split(row, line, until_qualified) == count);
+	return by_words && split(row, line, until_space) == count;
 }
 
-void label_row_stack(struct label_row *row, const struct label_row *below)
+/* A label may have no second line, or several words on it, so spaces alone say too little. */
+static bool repeats_one_word(struct label_row *row, const char *line, int count)
 {
+	bool same = label_row_read(row, line, count, true);
+
+	for (int i = 1; same && i < count; i++)
+		same = strcmp(row->labels[i], *row->labels) == 0;
+	return same;
+}
+
+bool label_row_stack(struct label_row *row, const char *line)
+{
+	struct label_row below;
+
+	if (!label_row_read(&below, line, row->count, false) &&
+	    !repeats_one_word(&below, line, row->count))
+		return false;
 	for (int i = 0; i < row->count; i++)
-		TEXT_APPEND(row->labels[i], " %s", below->labels[i]);
+		TEXT_APPEND(row->labels[i], " %s", below.labels[i]);
+	return true;
 }
 
 char *label_row_text(const struct label_row *row)

@@ -13,7 +13,7 @@ struct label_row {
  * spaces only, so `by_words` lets it go by those too. False if that gives another number.
  */
 bool label_row_read(struct label_row *row, const char *line, int count, bool by_words);
-/* Adds a row that holds the second line of each label. */
-void label_row_stack(struct label_row *row, const struct label_row *below);
+/* Adds the second line of each label. False if it is unclear which words belong to which. */
+bool label_row_stack(struct label_row *row, const char *line);
 /* As they would follow an item: "| lowest | highest". The caller frees it. */
 char *label_row_text(const struct label_row *row);

@@ -199,8 +199,8 @@ START_TEST(labels_under_an_item_are_its_own)
 	static const char *const cases[][2] = {
 		{ "?" RULER "NOT AT ALL     SOME WAY     ALL THE WAY\n",
 		  "1 = NOT AT ALL; 4 = SOME WAY; 7 = ALL THE WAY\n" },
-		{ "?" RULER "NOT AT ALL SOMEWHAT VERY MUCH",
-		  "1 = NOT AT ALL; 4 = SOMEWHAT; 7 = VERY MUCH\n" },
+		{ "?" RULER "NOT AT ALL SOMEWHAT WHOLLY",
+		  "1 = NOT AT ALL; 4 = SOMEWHAT; 7 = WHOLLY\n" },
 		{ "?" RULER "NOT FAIRLY VERY\nWARM WARM WARM",
 		  "1 = NOT WARM; 4 = FAIRLY WARM; 7 = VERY WARM\n" },
 		{ "?\nnever\tnow and then\talways", "1 = never; 4 = now and then; 7 = always\n" },
@@ -212,10 +212,24 @@ START_TEST(labels_under_an_item_are_its_own)
 		write_file("items.txt", format(PQ_HEAD "%s", numbered_lines(24, cases[i][0])));
 		assert_contains(run_ok(CHECK_PQ " | grep -A2 pq_24"), cases[i][1]);
 	}
-	write_file(
-		"items.txt",
-		format(PQ_HEAD "%s", numbered_lines(24, "?" RULER "TOO COLD JUST RIGHT TOO HOT")));
-	run_fails(CHECK_PQ, 2, ":5: \"TOO COLD JUST RIGHT TOO HOT\" should be the 3 answer labels");
+}
+
+START_TEST(labels_that_cannot_be_told_apart_are_asked_for)
+{
+	static const char *const cases[][2] = {
+		{ "?" RULER "TOO COLD JUST RIGHT TOO HOT",
+		  ":5: \"TOO COLD JUST RIGHT TOO HOT\" should be the 3 answer labels" },
+		{ "?" RULER "NOT FAIRLY QUITE WARM", "should be the 3 answer labels" },
+		{ "?" RULER "NOT AT ALL SLOWED STOPPED\nSLIGHTLY THE WORK",
+		  ":5: \"SLIGHTLY THE WORK\" on the next line may finish these 3 answer labels" },
+		{ "?" RULER "NOT AT ALL    FAIRLY    VERY\n    WARM    WARM",
+		  "may finish these 3 answer labels; write them whole on one line" },
+	};
+
+	for (size_t i = 0; i < COUNT_OF(cases); i++) {
+		write_file("items.txt", format(PQ_HEAD "%s", numbered_lines(24, cases[i][0])));
+		run_fails(CHECK_PQ, 2, cases[i][1]);
+	}
 }
 
 START_TEST(optional_items_may_be_left_off)
@@ -236,16 +250,17 @@ START_TEST(optional_items_may_be_left_off)
 START_TEST(a_broken_word_is_mended_or_pointed_at)
 {
 	const char *preview = preview_of(
-		HEAD "1. The ket-\ntle is on.\n2. The kettle is red.\n3. I am self-\n\ntaught.\n"
+		HEAD "1. The ket-\ntle is on.\n2. The Kettle-\nLid is off. A kettlelid, a kettle.\n3. I am self-\n\ntaught.\n"
 		     "4. An ice-\ncold tap.\n5. It is ice-cold.\n6. It is re-\nlaxed.\n");
 
 	assert_contains(preview, "The kettle is on.");
+	assert_contains(preview, "The Kettle-Lid is off.");
 	assert_contains(preview, "I am self-taught.");
 	assert_contains(preview, "An ice-cold tap.");
 	assert_contains(preview, "It is relaxed.");
 	ck_assert_str_eq(
 		run_ok(CHECK_STAI " 2>&1 | grep broken"),
-		"spiderlab: Line 9 ends a broken word, read as \"self-taught\"; correct it if it is \"selftaught\"\n");
+		"spiderlab: Line 10 ends a broken word, read as \"self-taught\"; correct it if it is \"selftaught\"\n");
 }
 
 START_TEST(a_whole_form_is_pasted_and_its_broken_words_settled)
@@ -583,7 +598,7 @@ START_TEST(a_form_without_items_goes_straight_to_its_questions)
 TEST_SUITE("wording", a_text_as_people_save_it_reads_like_a_clean_one,
 	   a_text_from_a_document_gives_the_same_wording, a_text_that_does_not_fit_says_why,
 	   pasted_wording_is_previewed_installed_and_decides_a_screening,
-	   labels_under_an_item_are_its_own, optional_items_may_be_left_off,
+	   labels_under_an_item_are_its_own, labels_that_cannot_be_told_apart_are_asked_for, optional_items_may_be_left_off,
 	   a_broken_word_is_mended_or_pointed_at,
 	   a_whole_form_is_pasted_and_its_broken_words_settled,
 	   our_own_questions_decide_no_screening,
