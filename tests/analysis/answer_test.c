@@ -179,6 +179,27 @@ START_TEST(someone_stopped_before_a_target_stays_in_by_the_other)
 		"1 person had a stop (0 under Q-learning (rl), 1 under Rules), and 1 person reached the alarm");
 }
 
+START_TEST(a_step_down_on_resuming_is_counted_under_its_own_rule)
+{
+	made_study();
+	struct made *made = made_begin("P1");
+
+	made_live(made, MADE_RELAX_S, 5, 10);
+	made_live(made, 13, 5.5, 20);
+	made_live(made, 2, 5.5, 95);
+	rig_do(made_rig(made), INPUT_PAUSE, NULL);
+	made_live(made, 3, 5.5, NO_SUDS);
+	rig_do(made_rig(made), INPUT_RESUME, NULL);
+	made_live(made, 3, 5.5, 20);
+	rig_do(made_rig(made), INPUT_END, "a test");
+	made_save(made);
+
+	const json_t *results = results_of("spiderlab analyze --study study --json");
+
+	find_row(results, "overruled_by_rule", "condition=rl rule=alarm_lowers overruled=1");
+	ck_assert_uint_eq(json_array_size(json_object_get(results, "overruled_by_rule")), 1);
+}
+
 START_TEST(overruled_decisions_are_counted_by_agent)
 {
 	made_study();
@@ -295,6 +316,7 @@ TEST_SUITE("answer", a_win_at_one_target_does_not_hide_a_loss_at_the_other,
 	   non_responders_are_kept_from_the_rescaled_level, everyone_is_accounted_for,
 	   each_test_names_all_whom_it_lacks, someone_stopped_before_a_target_stays_in_by_the_other,
 	   overruled_decisions_are_counted_by_agent,
+	   a_step_down_on_resuming_is_counted_under_its_own_rule,
 	   a_fixed_scene_is_tested_against_relax_and_nothing_else,
 	   scores_from_our_own_questions_are_marked,
 	   a_stop_counts_even_in_an_attempt_that_was_replaced)
