@@ -34,8 +34,8 @@ static void titrate_destroy(void *state)
 }
 
 /* Takes the step toward `end` whose usual effect is nearest to the gap. */
-static void step_by(const struct titrate *agent, const struct observation *seen,
-		    struct spider end, double gap_suds, struct decision *decision)
+static void step_by(const struct titrate *agent, const struct observation *seen, struct spider end,
+		    double gap_suds, struct decision *decision)
 {
 	const struct attributes *attributes = &agent->protocol->attributes;
 	struct moves legal = moves_toward(attributes, seen, end);

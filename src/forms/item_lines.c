@@ -94,10 +94,10 @@ static void leave_off_after(struct finder *finder, int count)
 		return;
 	finder->found->left_off = finder->needed - count;
 	finder->needed = count;
-	TEXT_APPEND(
-		finder->found->remarks,
-		"The optional items after item %d are not there, so they stay spiderlab's own\n",
-		count);
+	TEXT_APPEND(finder->found->remarks,
+		    "The optional items after item %d are not there, so they %s\n", count,
+		    instrument_stands_in(finder->instrument) ? "will not be asked"
+							     : "stay as the form's file has them");
 }
 
 static struct text_line *item_in(const struct finder *finder, int slot)

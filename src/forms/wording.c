@@ -316,9 +316,20 @@ bool wording_has_ours(const struct wording *wording, const struct instrument *in
 	return false;
 }
 
-bool wording_is_ours(const struct wording *wording, const struct instrument *instrument)
+bool wording_leaves_off(const struct wording *wording, const struct instrument *instrument,
+			const struct item *item)
 {
-	return !wording->file && wording_has_ours(wording, instrument);
+	return wording->file && wording->items[item - instrument->items].ours && item->optional &&
+	       item_is_numbered(item);
+}
+
+bool wording_asks_ours(const struct wording *wording, const struct instrument *instrument)
+{
+	for (int i = 0; i < instrument->item_count; i++)
+		if (wording->items[i].ours &&
+		    !wording_leaves_off(wording, instrument, &instrument->items[i]))
+			return true;
+	return false;
 }
 
 static const char *topic_of(const struct item *item, const struct instrument *instrument)
@@ -353,7 +364,7 @@ struct phrase wording_state(const struct wording *wording, const struct instrume
 
 	if (wording->file)
 		TEXT_SET(state.text, "wording: %s%s", wording->language,
-			 wording_has_ours(wording, instrument) ? ", part" : "");
+			 wording_asks_ours(wording, instrument) ? ", part" : "");
 	else
 		TEXT_SET(state.text, "%s",
 			 instrument->needs_wording	    ? "paper: no wording"
@@ -447,13 +458,13 @@ const struct item *wording_find_placeholder(const struct wording *wording,
 
 		for (int j = 0; j < worded->anchors.count; j++)
 			found |= strstr(worded->anchors.labels[j], STIMULUS_PLACEHOLDER) != NULL;
-		if (found)
+		if (found && !wording_leaves_off(wording, instrument, &instrument->items[i]))
 			return &instrument->items[i];
 	}
 	return NULL;
 }
 
-/* Single words are ours only when all of them are. An optional item may stay ours, marked so. */
+/* Single words are ours only when all of them are. An optional item may be left off. */
 static bool check_published(const struct wording *wording, const struct instrument *instrument,
 			    struct error *err)
 {

@@ -43,9 +43,13 @@ void wording_free(struct wording *wording);
  */
 bool wording_text_is_ours(const char *text, const struct item *item,
 			  const struct instrument *instrument);
-/* Whether it shows our own questions in place of published ones: all of them, or any. */
-bool wording_is_ours(const struct wording *wording, const struct instrument *instrument);
+/* Whether any item lacks its published words. */
 bool wording_has_ours(const struct wording *wording, const struct instrument *instrument);
+/* An optional item that the lab's edition lacks is not asked on screen. */
+bool wording_leaves_off(const struct wording *wording, const struct instrument *instrument,
+			const struct item *item);
+/* Whether a participant would be asked any of our own questions in place of a published one. */
+bool wording_asks_ours(const struct wording *wording, const struct instrument *instrument);
 /*
  * Answers from paper count as answers to the published form, so this takes our own questions out.
  * An item keeps its number or, where a form has none, its topic and the meaning of its

@@ -143,7 +143,7 @@ static bool stays_ours(const struct reader *reader, const struct question *quest
 	return reader->found.only_part && !question_holds_part(question, reader->instrument);
 }
 
-/* An optional item that the text does not have stays ours too. */
+/* An optional item that the text does not have keeps our words too, which mark it as left off. */
 static bool is_left_off(const struct reader *reader, int index)
 {
 	const struct item *item = &reader->instrument->items[index];
@@ -298,7 +298,11 @@ static bool check_language(struct reader *reader)
 	need(reader, HEADING_TITLE,
 	     (struct missing_line){
 		     .request = "Give the title that the participant sees, in that language." });
-	return (!reader->found.only_part && !reader->found.left_off) ||
+	/* Our own questions are not asked in place of optional items. */
+	bool rest_is_asked = reader->found.only_part ||
+			     (reader->found.left_off && !instrument_stands_in(reader->instrument));
+
+	return !rest_is_asked ||
 	       refuse(reader, line->number,
 		      "the rest of %s would stay in English; a translation needs all its %d items",
 		      reader->instrument->name, item_lines_count(reader->instrument, false));

@@ -132,8 +132,8 @@ char *wording_preview(const struct wording *wording, const struct instrument *in
 	write_text(out, "Title, as the participant sees it: ", wording->heading);
 	write_text(out, "\nLanguage: ", wording->language);
 	fputc('\n', out);
-	if (wording_has_ours(wording, instrument))
-		fputs("The other questions stay spiderlab's own, and their answers are marked so.\n",
+	if (wording_asks_ours(wording, instrument))
+		fputs("The other questions stay spiderlab's own. The operator must choose them, and their answers are marked.\n",
 		      out);
 	for (int i = 0; i < instrument->item_count; i++)
 		if (!wording->items[i].ours)

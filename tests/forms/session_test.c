@@ -315,6 +315,40 @@ START_TEST(paper_entry_takes_late_forms_and_corrections)
 	assert_rows("stai6 before  total=66.67 paper");
 }
 
+START_TEST(paper_entry_marks_and_types_over_answers_to_our_own_questions)
+{
+	forms_record_session(ONE_BLOCK("\"stai6\""), "rl", 2);
+	struct tmux tmux = hand_over("Calm");
+
+	tmux_type(tmux, "4444\030\031");
+	tmux_wait_for(tmux, "[exit 3]");
+	tmux_close(tmux);
+	tmux = open_terminal(ASK " --paper");
+	assert_contains(tmux_wait_for(tmux, "This was answered to spiderlab's own"), " 4  †");
+	tmux_type(tmux, "232124\r");
+	tmux_wait_for(tmux, "[exit 0]");
+	tmux_close(tmux);
+	assert_rows("stai6 after  total=63.33 paper");
+}
+
+START_TEST(a_pq_of_nineteen_items_asks_no_more)
+{
+	const char *text = "Language: en\nInstructions: Say.\n";
+
+	for (int i = 1; i <= 19; i++)
+		text = format("%s%d. Was it so, for the %dth time? | lo | mid | hi\n", text, i, i);
+	write_file("items.txt", text);
+	run_ok("SPIDERLAB_WORDING=wording spiderlab wording install items.txt --for pq");
+	forms_record_session(ONE_BLOCK("\"pq\""), "rl", 2);
+	struct tmux tmux = open_terminal(ASK);
+
+	forms_answer(tmux, "Hand the keyboard to the participant", "\r");
+	forms_answer(tmux, "Was it so", "4444444444444444444");
+	take_back(tmux);
+	assert_rows("pq after  total=76.00 wording\npq after  pq_24=not_applicable wording");
+	ck_assert(!strstr(rows_text(), "cues"));
+}
+
 START_TEST(the_closing_fsq_takes_the_coding_of_the_study)
 {
 	forms_record_session(ONE_BLOCK("\"fsq\""), "rl", 2);
@@ -546,8 +580,9 @@ TEST_SUITE("forms", a_rules_first_participant_gets_scores_by_condition,
 	   every_kind_of_question_works_from_the_keyboard, a_sitting_outlives_its_instrument_file,
 	   a_lost_form_that_was_never_begun_hides_no_other,
 	   a_failed_save_is_shown_and_loses_nothing, paper_entry_takes_late_forms_and_corrections,
-	   the_closing_fsq_takes_the_coding_of_the_study, three_blocks_are_each_asked_about,
-	   with_no_block_seen_only_the_general_questions_remain,
+	   paper_entry_marks_and_types_over_answers_to_our_own_questions,
+	   a_pq_of_nineteen_items_asks_no_more, the_closing_fsq_takes_the_coding_of_the_study,
+	   three_blocks_are_each_asked_about, with_no_block_seen_only_the_general_questions_remain,
 	   symptoms_are_ticked_only_where_the_ssq_does_not_rate_them,
 	   a_session_that_never_started_has_no_closing_forms,
 	   simulated_answers_follow_the_suds_and_the_seed, a_damaged_answer_is_refused,

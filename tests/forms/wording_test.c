@@ -242,7 +242,7 @@ START_TEST(optional_items_may_be_left_off)
 	run_ok("sed -i 's/^[0-9]*\\. //' items.txt");
 	assert_contains(run_ok(CHECK_PQ), "in part");
 	write_file("items.txt", format("Language: de\nTitle: T\n" PQ_HEAD "%s", items));
-	run_fails(CHECK_PQ, 2, "a translation needs all its 24 items");
+	run_ok("spiderlab wording install items.txt --for pq");
 	write_file("items.txt", format(PQ_HEAD "%s", numbered_lines(18, "? | lo | mid | hi")));
 	run_fails(CHECK_PQ, 2, "pq has 19 and 5 optional");
 }
@@ -250,8 +250,9 @@ START_TEST(optional_items_may_be_left_off)
 START_TEST(a_broken_word_is_mended_or_pointed_at)
 {
 	const char *preview = preview_of(
-		HEAD "1. The ket-\ntle is on.\n2. The Kettle-\nLid is off. A kettlelid, a kettle.\n3. I am self-\n\ntaught.\n"
-		     "4. An ice-\ncold tap.\n5. It is ice-cold.\n6. It is re-\nlaxed.\n");
+		HEAD
+		"1. The ket-\ntle is on.\n2. The Kettle-\nLid is off. A kettlelid, a kettle.\n3. I am self-\n\ntaught.\n"
+		"4. An ice-\ncold tap.\n5. It is ice-cold.\n6. It is re-\nlaxed.\n");
 
 	assert_contains(preview, "The kettle is on.");
 	assert_contains(preview, "The Kettle-Lid is off.");
@@ -343,7 +344,7 @@ START_TEST(our_own_questions_are_never_taken_for_published_ones)
 	run_ok("sed -i 's/Sentence ..r../How jumpy does a nearby spider make you?/' $SPIDERLAB_WORDING/fsq.cfg");
 	struct tmux tmux = tmux_open(160, 24, "spiderlab screen A --study study");
 
-	forms_answer(tmux, "wording: en, part", "\r111111111111111111\030");
+	forms_answer(tmux, "wording: en, part", "o111111111111111111\030");
 	tmux_wait_for(tmux, "A is undecided");
 	tmux_close(tmux);
 }
@@ -408,7 +409,7 @@ START_TEST(a_score_is_marked_while_any_answer_is_to_our_question)
 	tmux_wait_for(tmux, "[exit 3]");
 	tmux_close(tmux);
 	tmux = tmux_open(80, 24, "spiderlab ask P01 --study study --paper");
-	forms_answer(tmux, "Paper entry", "11111111111111111");
+	forms_answer(tmux, "Paper entry", "\r11111111111111111");
 	tmux_wait_for(tmux, "the last item");
 	ck_assert_int_eq(count_marked(recording), 1);
 	for (int i = 0; i < 18; i++)
@@ -537,7 +538,8 @@ START_TEST(the_closing_form_takes_the_stai_alone_and_marks_the_rest)
 		  strstr(rest, "4<small>most") < strstr(rest, "Uncomfortable"));
 	struct tmux tmux = tmux_open(80, 24, "spiderlab ask P01 --study study");
 
-	forms_answer(tmux, "wording: en, part", "\r");
+	ck_assert(!strstr(tmux_wait_for(tmux, "own questions are not the"), "to the participant"));
+	forms_answer(tmux, "wording: en, part", "o");
 	forms_answer(tmux, "How absorbed", "4");
 	forms_answer(tmux, "Say how you are.", "1111111\030\031");
 	tmux_wait_for(tmux, "[exit 3]");
@@ -551,6 +553,7 @@ START_TEST(the_closing_form_takes_the_stai_alone_and_marks_the_rest)
 		ck_assert_int_eq(fields[i].mode, i >= 1 && i <= 6 ? MODE_WORDING : MODE_CUES);
 	recorded_session_close(session);
 	tmux = tmux_open(80, 24, "spiderlab ask P01 --study study --paper");
+	forms_answer(tmux, "Involvement in the scene†", "\r\r\r\r\r\r\r\r");
 	const char *screen = tmux_wait_for(tmux, "Disgusted");
 
 	ck_assert(strstr(screen, "not installed") && !strstr(screen, "Say how") &&
@@ -598,8 +601,8 @@ START_TEST(a_form_without_items_goes_straight_to_its_questions)
 TEST_SUITE("wording", a_text_as_people_save_it_reads_like_a_clean_one,
 	   a_text_from_a_document_gives_the_same_wording, a_text_that_does_not_fit_says_why,
 	   pasted_wording_is_previewed_installed_and_decides_a_screening,
-	   labels_under_an_item_are_its_own, labels_that_cannot_be_told_apart_are_asked_for, optional_items_may_be_left_off,
-	   a_broken_word_is_mended_or_pointed_at,
+	   labels_under_an_item_are_its_own, labels_that_cannot_be_told_apart_are_asked_for,
+	   optional_items_may_be_left_off, a_broken_word_is_mended_or_pointed_at,
 	   a_whole_form_is_pasted_and_its_broken_words_settled,
 	   our_own_questions_decide_no_screening,
 	   our_own_questions_are_never_taken_for_published_ones,

@@ -1,5 +1,7 @@
 /* Draws the page that the cursor is on. Nothing here knows a method, a target or a score. */
 #include "ui/forms/filling.h"
+
+#include "src/study/form_rows.h"
 #include "ui/keys.h"
 #include "ui/names.h"
 #include "ui/widgets.h"
@@ -90,7 +92,8 @@ static struct phrase item_name(const struct filling *filling, const struct place
 
 	if (filling->paper && item_is_numbered(item))
 		TEXT_SET(name.text, "%2s  ", item->id);
-	TEXT_APPEND(name.text, "%s", expand(filling, place_words(place)->text).text);
+	TEXT_APPEND(name.text, "%s%s", expand(filling, place_words(place)->text).text,
+		    place_is_stand_in(place) ? STAND_IN_MARK : "");
 	if (blank == BLANK_DECLINED || blank == BLANK_NOT_APPLICABLE)
 		TEXT_APPEND(name.text, "%s(%s)", *name.text ? " " : "",
 			    filling_label(filling, blank == BLANK_DECLINED ? LABEL_DECLINED
@@ -400,6 +403,11 @@ static void draw_prompt(const struct filling *filling, struct rect *area)
 			place_words(place)->ours
 				? " These items' wording is not installed, so only a number or topic is shown."
 				: "");
+	if (filling->paper && sitting_has_stand_ins(place->sitting))
+		draw_paragraph(
+			area, STYLE_BAD,
+			STAND_IN_MARK
+			" This was answered to spiderlab's own question. Type the paper's answer over it.");
 	if (place->field->block != NO_BLOCK)
 		draw_paragraph(area, STYLE_WARNING, "%s",
 			       scene_name(filling, place->field->block).text);

@@ -22,6 +22,11 @@ static bool place_awaits(const struct place *place)
 	return sitting_awaits(place->sitting, place->field);
 }
 
+bool place_is_stand_in(const struct place *place)
+{
+	return place->paper && place->field->mode == MODE_CUES;
+}
+
 bool place_has_value(const struct place *place, int value)
 {
 	return !place->field->answer.blank && place->field->answer.value == value;
@@ -188,20 +193,67 @@ static void go_back(struct filling *filling)
 		}
 }
 
+static bool is_left_off(const struct place *place)
+{
+	return !place->paper &&
+	       wording_leaves_off(place->wording, place->sitting->instrument, place->field->item);
+}
+
+/* One form can have both published questions and our own, so each answer has its mode. */
+static void store(const struct place *place, struct answer answer)
+{
+	struct sitting *sitting = place->sitting;
+
+	sitting->mode = place->paper					  ? MODE_PAPER
+			: place_words(place)->ours && !is_left_off(place) ? MODE_CUES
+			: place->wording->file				  ? MODE_WORDING
+									  : MODE_AS_WRITTEN;
+	TEXT_SET(sitting->wording_sha256, "%s",
+		 sitting->mode == MODE_WORDING ? place->wording->sha256 : "");
+	sitting_answer(sitting, place->field, answer);
+}
+
+/* Not before the form's first answer, or it would count as given. */
+static void pass_left_off(struct place place)
+{
+	if (!sitting_begun(place.sitting))
+		return;
+	ARRAY_EACH(field, place.sitting->fields) {
+		place.field = field;
+		if (is_left_off(&place) && place_awaits(&place))
+			store(&place, (struct answer){ .blank = BLANK_NOT_APPLICABLE });
+	}
+}
+
+static void record(const struct place *place, struct answer answer)
+{
+	store(place, answer);
+	pass_left_off(*place);
+}
+
 void filling_add(struct filling *filling, struct sitting *sitting, const struct wording *wording)
 {
 	size_t count = filling->places.count;
 	int form = count ? filling->places.items[count - 1].form + 1 : 0;
+	struct place place = { sitting, wording, NULL, form, filling->paper };
 
-	ARRAY_EACH(field, sitting->fields)
-		ARRAY_PUSH(filling->places,
-			   (struct place){ sitting, wording, field, form, filling->paper });
+	pass_left_off(place);
+	ARRAY_EACH(field, sitting->fields) {
+		place.field = field;
+		if (!is_left_off(&place))
+			ARRAY_PUSH(filling->places, place);
+	}
 }
 
 void filling_begin(struct filling *filling)
 {
+	const struct place *places = filling->places.items;
 	size_t at = find_place(filling, 0, place_awaits);
 
+	/* A paper form that follows a start with our own questions is typed in from its top. */
+	for (size_t i = at; at < filling->places.count && i-- > 0;)
+		if (places[i].form == places[at].form && place_is_stand_in(&places[i]))
+			at = i;
 	filling->answered = NO_PLACE;
 	go_to(filling, at < filling->places.count ? at : find_place(filling, 0, place_is_asked));
 }
@@ -213,20 +265,6 @@ bool filling_save(struct filling *filling)
 		if (place->field->unsaved && !sitting_save(place->sitting, &filling->unsaved))
 			return false;
 	return true;
-}
-
-/* One form can have both published questions and our own, so each answer has its mode. */
-static void record(const struct place *place, struct answer answer)
-{
-	struct sitting *sitting = place->sitting;
-
-	sitting->mode = place->paper		   ? MODE_PAPER
-			: place_words(place)->ours ? MODE_CUES
-			: place->wording->file	   ? MODE_WORDING
-						   : MODE_AS_WRITTEN;
-	TEXT_SET(sitting->wording_sha256, "%s",
-		 sitting->mode == MODE_WORDING ? place->wording->sha256 : "");
-	sitting_answer(sitting, place->field, answer);
 }
 
 static void give(struct filling *filling, struct answer answer)

@@ -77,6 +77,8 @@ bool filling_save(struct filling *filling);
 struct page filling_page(const struct filling *filling);
 const struct worded_item *place_words(const struct place *place);
 bool place_is_asked(const struct place *place);
+/* In paper entry: the answer that stands there was given to one of our own questions. */
+bool place_is_stand_in(const struct place *place);
 bool place_has_value(const struct place *place, int value);
 int place_option_count(const struct place *place);
 struct option_number place_option(const struct place *place, int index);

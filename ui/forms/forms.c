@@ -80,7 +80,7 @@ static void add_form(struct menu *menu, struct sitting *sitting, bool late)
 
 static bool lacks_wording(const struct listed_form *form)
 {
-	return wording_is_ours(form->wording, form->sitting->instrument);
+	return wording_asks_ours(form->wording, form->sitting->instrument);
 }
 
 static bool suits_screen(const struct listed_form *form)

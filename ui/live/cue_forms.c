@@ -9,7 +9,7 @@ static bool lacks_wording(const char *study_folder, const char *name)
 	struct error ignored;
 	struct instrument *instrument = instrument_load(study_folder, name, NULL, &ignored);
 	struct wording *wording = instrument ? wording_load(instrument, &ignored) : NULL;
-	bool lacks = instrument && (!wording || wording_is_ours(wording, instrument));
+	bool lacks = instrument && (!wording || wording_asks_ours(wording, instrument));
 
 	wording_free(wording);
 	instrument_free(instrument);
