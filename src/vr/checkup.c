@@ -24,6 +24,7 @@ struct tester {
 	const char *token;
 	struct address address;
 	struct checkup *checkup;
+	struct progress progress;
 
 	struct channel *channel;
 	json_t *hello;	 /* the host's */
@@ -61,6 +62,7 @@ static bool find(struct tester *tester, const char *key, bool passed, const char
 	va_end(arguments);
 	*finding = (struct finding){ key, name_of(key), passed, "" };
 	TEXT_SET(finding->detail, "%s", text_make_printable(detail));
+	progress_tell(tester->progress, tester->checkup->count, MAX_FINDINGS);
 	return passed;
 }
 
@@ -372,9 +374,11 @@ static void run_checks(struct tester *tester)
 }
 
 bool checkup_run(const char *address, const char *token, const struct protocol *protocol,
-		 struct checkup *checkup, struct error *err)
+		 struct progress progress, struct checkup *checkup, struct error *err)
 {
-	struct tester tester = { .protocol = protocol, .token = token, .checkup = checkup };
+	struct tester tester = {
+		.protocol = protocol, .token = token, .checkup = checkup, .progress = progress
+	};
 
 	*checkup = (struct checkup){ .delay_median_ms = NAN, .delay_worst_ms = NAN };
 	if (!net_resolve(address, &tester.address, err))
@@ -388,6 +392,7 @@ bool checkup_run(const char *address, const char *token, const struct protocol *
 		find(&tester, "format", false,
 		     "a line was not a JSON object; send one a line, in UTF-8 without a byte order "
 		     "mark");
+	progress_tell(progress, MAX_FINDINGS, MAX_FINDINGS);
 	for (int i = 0; i < checkup->count; i++)
 		if (!checkup->findings[i].passed)
 			return fail(err, "the VR app at %s is not fit for a session; first fix: %s",

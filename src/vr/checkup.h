@@ -1,6 +1,7 @@
 /* Plays the console against anyone's VR app, and says what to mend. */
 #pragma once
 
+#include "src/base/progress.h"
 #include "src/session/status.h"
 
 #define CHECKUP_WARNING "the VR app will show the mildest spider for a few seconds"
@@ -23,4 +24,4 @@ struct checkup {
  * EXIT_FAILED if any finding did, and with no findings if the address is bad.
  */
 bool checkup_run(const char *address, const char *token, const struct protocol *protocol,
-		 struct checkup *checkup, struct error *err);
+		 struct progress progress, struct checkup *checkup, struct error *err);

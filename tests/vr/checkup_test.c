@@ -118,8 +118,12 @@ START_TEST(loopback_host_needs_no_token)
 {
 	struct process host = process_start("spiderlab host --listen 127.0.0.1:0");
 
-	assert_contains(run_ok(format("spiderlab host --token t --check %s", host_address(host))),
-			"ok    wrong token       admitted");
+	struct result result =
+		run(format("spiderlab host --token t --check %s", host_address(host)));
+
+	ck_assert_int_eq(result.status, 0);
+	assert_contains(result.out, "ok    wrong token       admitted");
+	assert_contains(result.err, "Testing the VR app: 100 %");
 }
 
 TEST_SUITE("vr checkup", loopback_host_needs_no_token, names_each_flaw_and_its_mend,

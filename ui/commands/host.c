@@ -5,6 +5,7 @@
 #include "src/vr/words.h"
 #include "ui/commands/commands.h"
 #include "ui/commands/hosting.h"
+#include "ui/commands/progress_line.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -89,13 +90,15 @@ static void print_checkup(const struct checkup *checkup)
 static bool check(const struct arguments *args, const struct hosting *hosting, struct error *err)
 {
 	struct protocol *paper = protocol_load_default(err);
+	struct progress_line line;
 	struct checkup checkup;
 
 	if (!paper)
 		return false;
 	print_message("nobody afraid should be watching: " CHECKUP_WARNING);
 	bool passed = checkup_run(arguments_text(args, "check"), hosting->token,
-				  hosting->protocol ? hosting->protocol : paper, &checkup, err);
+				  hosting->protocol ? hosting->protocol : paper,
+				  progress_line_begin(&line, "Testing the VR app"), &checkup, err);
 
 	if (checkup.count && arguments_flag(args, "json"))
 		print_json(checkup_to_json(&checkup, passed));

@@ -117,7 +117,8 @@ static bool test_host(struct home *home, struct error *err)
 			    "No participant may be wearing the headset: " CHECKUP_WARNING "."))
 		return true;
 	home_show_busy(home, "Testing the VR app");
-	bool passed = checkup_run(study->host, study->token, study->protocol, &checkup, err);
+	bool passed = checkup_run(study->host, study->token, study->protocol,
+				  (struct progress){ 0 }, &checkup, err);
 
 	for (int i = 0; i < checkup.count; i++)
 		TEXT_APPEND(text, "%s%s %s: %s", i ? "\n" : "",
