@@ -291,11 +291,13 @@ static bool write_signals(struct bids *bids, const struct attempt *attempt,
 			      "recording-cardiac_physio", err)));
 }
 
-static void write_score(struct output *out, const struct score_row *row)
+#define OCCASION_HELP "before, after, phase_N if it followed that, or staff"
+
+static void write_score(const struct bids *bids, struct output *out, const struct score_row *row)
 {
 	put_text(out, "instrument", row->key.instrument, "The questionnaire");
 	put_text(out, "occasion", row->key.occasion,
-		 "before, after, phase_N if it followed that, or staff. " AFTER_HELP);
+		 job_has_visits(bids->job) ? OCCASION_HELP ". " AFTER_HELP : OCCASION_HELP);
 	put_text(out, "scale", row->scale->name, "The scale's name; phenotype/ describes each");
 	put_number(out, "score", row->score.value, "", "n/a with too many answers missing");
 	put_text(out, "mode", mode_names[row->mode], MODE_HELP);
@@ -313,9 +315,9 @@ static void write_scores(struct bids *bids, const struct attempt *attempt,
 					name_file(path, bids, attempt, "_acq-scores", "beh.tsv"),
 					bids->score_columns);
 
-	write_score(&out, &(struct score_row){ .scale = &(struct scale){ 0 } });
+	write_score(bids, &out, &(struct score_row){ .scale = &(struct scale){ 0 } });
 	ARRAY_EACH(row, forms->scores)
-		write_score(&out, row);
+		write_score(bids, &out, row);
 	output_close(&out);
 	write_scan(bids, attempt, path, "");
 }

@@ -207,14 +207,16 @@ static void write_event(struct csv *csv, const struct event *event, struct marke
 	output_end_row(out);
 }
 
+#define OCCASION_HELP \
+	"screening, before, after, phase_N if it followed that, staff, or added_N for a further adverse event"
+
 static struct output *begin_form_row(struct csv *csv, enum file file, const struct row_key *key)
 {
 	struct output *out = csv_begin_row(csv, file);
 
 	put_text(out, "instrument", key->instrument, "The questionnaire");
-	put_text(
-		out, "occasion", key->occasion,
-		"screening, before, after, phase_N if it followed that, staff, or added_N for a further adverse event. " AFTER_HELP);
+	put_text(out, "occasion", key->occasion,
+		 job_has_visits(csv->job) ? OCCASION_HELP ". " AFTER_HELP : OCCASION_HELP);
 	put_text(out, "condition", key->condition, "That of the block which it is about");
 	return out;
 }
