@@ -96,8 +96,7 @@ static void find_advice(const struct view *view, struct alert *alert)
 	if (view_alarm_lingers(view))
 		TEXT_SET(alert->text,
 			 "Their last rating was %d\nAsk how they are, and type the number%s.",
-			 status->last_suds,
-			 resting ? ", or pause with p before the next block" : "");
+			 status->last_suds, resting ? ", or pause with p" : "");
 	else if (status->exposing && status->rating_awaited && status->suds == NO_SUDS)
 		TEXT_SET(alert->text, "No rating yet: the %s will not rise without one\n" ASK_ALOUD,
 			 view->protocol->stimulus);

@@ -71,7 +71,7 @@ COLUMNS(scr, CELL, MEAN("Count, mean (SD)"), FIGURE("Count a minute", "{scr_per_
 	FIGURE("Sum (µS a minute)", "{scr_sum_us_per_min}"));
 COLUMNS(heart, VISIT, KEY("Measure", "{figure_label}"), KEY("Phase", "{label}"), CONDITION,
 	FIGURE("n", "{n}"), MEAN("Mean (SD)"), FIGURE("Left out (%)", "{?n}{left_out_percent}"));
-COLUMNS(questionnaires, KEY("Form", "{label}"), FIGURE("People", "{n}"), WORDS("Given", "{how}"),
+COLUMNS(questionnaires, KEY("Form", "{label}"), WORDS("How many people, and how", "{n} {how}"),
 	WORDS("Full name", "{title}"));
 COLUMNS(scores, QUESTION("Score"), FIGURE("n", "{n}"), MEAN("Mean (SD)"), MEDIAN);
 COLUMNS(score_tests, VISIT, MEASURE, CONTRAST, DIFFERENCE, VERDICT);
