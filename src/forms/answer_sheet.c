@@ -88,6 +88,8 @@ static void print_question(const struct printer *printer, const struct question 
 	for (int i = question->first_item; i < question->first_item + question->item_count; i++) {
 		const struct item *item = &instrument->items[i];
 
+		if (wording_leaves_off(printer->wording, instrument, item))
+			continue;
 		/* The installed instructions must not seem to go on over what is not installed. */
 		if (i > question->first_item && words[i].ours && !words[i - 1].ours)
 			fputs("</table>\n<h3>Not installed: read these questions on the published form</h3>\n<table>\n",
@@ -133,7 +135,7 @@ static void print_questions(const struct printer *printer)
 static void print_page(const struct printer *printer)
 {
 	const struct instrument *instrument = printer->instrument;
-	bool ours = wording_has_ours(printer->wording, instrument);
+	bool ours = wording_asks_ours(printer->wording, instrument);
 	const char *heading = ours ? instrument->title : printer->wording->heading;
 
 	print(printer, "<!doctype html>\n<meta charset=utf-8>\n<title>", instrument->title,

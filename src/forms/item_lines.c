@@ -13,7 +13,8 @@
 struct candidate {
 	struct text_line line;
 	struct line_start start;
-	int slot;     /* of the item that its number names */
+	int slot; /* of the item that its number names */
+	bool recurs;
 	char *labels; /* owns the text of a row of labels */
 };
 
@@ -220,14 +221,28 @@ static bool settle_numbers(struct finder *finder)
 	return true;
 }
 
-/* Such as the answers' labels, where a form prints them under every item. */
-static bool recurs(const struct finder *finder, const char *text)
+/* Such as the answers' labels under every item, but not words that end many items alike. */
+static void mark_recurring(struct finder *finder)
 {
-	int count = 0;
+	const char *before = "";
+	bool told = false;
 
-	ARRAY_EACH(line, finder->lines)
-		count += strcmp(line->line.text, text) == 0;
-	return *text != *LABEL_PARTING && count > MAX(finder->needed / 2, 2);
+	ARRAY_EACH(line, finder->lines) {
+		const char *text = line->line.text;
+		int count = 0;
+
+		ARRAY_EACH(other, finder->lines)
+			count += strcmp(other->line.text, text) == 0;
+		line->recurs = *text != *LABEL_PARTING && count > MAX(finder->needed / 2, 2) &&
+			       !(line_is_finished(text) && line_runs_on(before, text));
+		if (line->recurs && line_has_letters(text) && !told) {
+			TEXT_APPEND(finder->found->remarks,
+				    "Line %d is left out, and so are its repeats: %s\n",
+				    line->line.number, quote(text).text);
+			told = true;
+		}
+		before = text;
+	}
 }
 
 static bool check_none_missing(struct finder *finder)
@@ -294,7 +309,7 @@ static bool place_by_number(struct finder *finder)
 				doubted_slot = slot;
 			}
 			begin_item(finder, slot = line->slot, line, line->start.rest);
-		} else if (!line_has_letters(text) || recurs(finder, text)) {
+		} else if (!line_has_letters(text) || line->recurs) {
 			continue;
 		} else if (!item) {
 			leave_above(finder, line);
@@ -414,7 +429,7 @@ static bool place_in_order(struct finder *finder)
 	ARRAY_EACH(line, finder->lines)
 		if (line->slot == NO_SLOT && !line->labels && names_form(finder, line->line.text))
 			leave_out(finder, line);
-		else if (line_has_letters(line->line.text) && !recurs(finder, line->line.text))
+		else if (line_has_letters(line->line.text) && !line->recurs)
 			finder->lines.items[kept++] = *line;
 	finder->lines.count = kept;
 	mark_wrapped(finder, wrapped);
@@ -575,11 +590,12 @@ bool item_lines_find(struct item_lines *found, const text_line_array *lines,
 			finder.item_of_slot[finder.needed++] = i;
 	const struct question *question = instrument->questions;
 	bool numbered = read_lines(&finder, lines);
-	bool ok = (!question->anchors_by_item ||
-		   read_label_rows(&finder, question->anchors.count, numbered)) &&
-		  (numbered ? settle_numbers(&finder) && place_by_number(&finder)
-			    : place_in_order(&finder));
+	bool ok = !question->anchors_by_item ||
+		  read_label_rows(&finder, question->anchors.count, numbered);
 
+	mark_recurring(&finder);
+	ok = ok && (numbered ? settle_numbers(&finder) && place_by_number(&finder)
+			     : place_in_order(&finder));
 	ARRAY_EACH(line, finder.lines)
 		free(line->labels);
 	free(finder.lines.items);

@@ -342,7 +342,7 @@ START_TEST(a_pq_of_nineteen_items_asks_no_more)
 	forms_record_session(ONE_BLOCK("\"pq\""), "rl", 2);
 	struct tmux tmux = open_terminal(ASK);
 
-	forms_answer(tmux, "Hand the keyboard to the participant", "\r");
+	forms_answer(tmux, " 19 left", "\r");
 	forms_answer(tmux, "Was it so", "4444444444444444444");
 	take_back(tmux);
 	assert_rows("pq after  total=76.00 wording\npq after  pq_24=not_applicable wording");

@@ -232,13 +232,27 @@ START_TEST(labels_that_cannot_be_told_apart_are_asked_for)
 	}
 }
 
+START_TEST(words_that_end_every_item_are_kept_and_other_repeats_are_named)
+{
+	const char *text =
+		numbered_lines(6, " is what I felt while I was\nsitting in the room.\nnever often");
+
+	write_file("items.txt", format(HEAD "%s", text));
+	struct result result = run(CHECK_STAI);
+
+	ck_assert_int_eq(result.status, 0);
+	assert_contains(result.out, "while I was sitting in the room.");
+	ck_assert(!strstr(result.out, "never often"));
+	assert_contains(result.err, "Line 6 is left out, and so are its repeats: \"never often\"");
+}
+
 START_TEST(optional_items_may_be_left_off)
 {
 	const char *items = numbered_lines(19, "? | lo | mid | hi");
 
 	write_file("items.txt", format(PQ_HEAD "%s", items));
 	assert_contains(run_ok("spiderlab wording install items.txt --for pq"), "in part");
-	ck_assert(!strstr(run_ok("spiderlab wording sheet pq"), "Did the sounds"));
+	ck_assert(!strstr(run_ok("spiderlab wording sheet pq"), "class=id>20"));
 	run_ok("sed -i 's/^[0-9]*\\. //' items.txt");
 	assert_contains(run_ok(CHECK_PQ), "in part");
 	write_file("items.txt", format("Language: de\nTitle: T\n" PQ_HEAD "%s", items));
@@ -602,7 +616,9 @@ TEST_SUITE("wording", a_text_as_people_save_it_reads_like_a_clean_one,
 	   a_text_from_a_document_gives_the_same_wording, a_text_that_does_not_fit_says_why,
 	   pasted_wording_is_previewed_installed_and_decides_a_screening,
 	   labels_under_an_item_are_its_own, labels_that_cannot_be_told_apart_are_asked_for,
-	   optional_items_may_be_left_off, a_broken_word_is_mended_or_pointed_at,
+	   optional_items_may_be_left_off,
+	   words_that_end_every_item_are_kept_and_other_repeats_are_named,
+	   a_broken_word_is_mended_or_pointed_at,
 	   a_whole_form_is_pasted_and_its_broken_words_settled,
 	   our_own_questions_decide_no_screening,
 	   our_own_questions_are_never_taken_for_published_ones,

@@ -392,6 +392,16 @@ static void draw_end(const struct filling *filling, struct rect area)
 	draw_wrapped(rect_centered(area, width, draw_height(text, width)), STYLE_HEADING, text);
 }
 
+static bool shows_stand_in(const struct filling *filling)
+{
+	struct page page = filling_page(filling);
+
+	for (size_t i = page.first; i < page.end; i++)
+		if (place_is_stand_in(&filling->places.items[i]))
+			return true;
+	return false;
+}
+
 static void draw_prompt(const struct filling *filling, struct rect *area)
 {
 	const struct place *place = current(filling);
@@ -403,7 +413,7 @@ static void draw_prompt(const struct filling *filling, struct rect *area)
 			place_words(place)->ours
 				? " These items' wording is not installed, so only a number or topic is shown."
 				: "");
-	if (filling->paper && sitting_has_stand_ins(place->sitting))
+	if (shows_stand_in(filling))
 		draw_paragraph(
 			area, STYLE_BAD,
 			STAND_IN_MARK

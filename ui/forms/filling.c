@@ -195,8 +195,7 @@ static void go_back(struct filling *filling)
 
 static bool is_left_off(const struct place *place)
 {
-	return !place->paper &&
-	       wording_leaves_off(place->wording, place->sitting->instrument, place->field->item);
+	return wording_leaves_off(place->wording, place->sitting->instrument, place->field->item);
 }
 
 /* One form can have both published questions and our own, so each answer has its mode. */
@@ -240,7 +239,8 @@ void filling_add(struct filling *filling, struct sitting *sitting, const struct 
 	pass_left_off(place);
 	ARRAY_EACH(field, sitting->fields) {
 		place.field = field;
-		if (!is_left_off(&place))
+		/* An answer from an earlier wording can still be corrected. */
+		if (!is_left_off(&place) || (place.paper && !field->answer.blank))
 			ARRAY_PUSH(filling->places, place);
 	}
 }

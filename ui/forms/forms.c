@@ -159,8 +159,11 @@ static void draw_form(const struct menu *menu, const struct listed_form *form, s
 	struct rect source = rect_take_right(&line, menu->staff ? 0 : 19),
 		    left = rect_take_right(&line, 10);
 	const char *coding = sitting->instrument->coding;
-	int unanswered = sitting_unanswered(sitting);
+	int unanswered = sitting_unanswered(sitting), left_off = 0;
 
+	ARRAY_EACH(field, sitting->fields)
+		left_off += sitting_awaits(sitting, field) &&
+			    wording_leaves_off(form->wording, sitting->instrument, field->item);
 	rect_take_right(&line,
 			draw_right(line, STYLE_DIM, " %s ",
 				   name_occasion(protocol_of(menu), sitting->occasion).text));
@@ -171,7 +174,7 @@ static void draw_form(const struct menu *menu, const struct listed_form *form, s
 		draw_text(left, STYLE_GOOD, " ✓ done");
 		return;
 	}
-	draw_text(left, STYLE_PLAIN, "%3d left", unanswered);
+	draw_text(left, STYLE_PLAIN, "%3d left", unanswered - left_off);
 	if (form->late)
 		draw_text(source, STYLE_WARNING, "paper: time is past");
 	else

@@ -95,10 +95,9 @@ static void draw_request(const struct instrument *instrument, struct rect *page)
 			"Paste the %d items here as they were published, with their numbers if they have any.",
 			count);
 	if (!in_part && item_lines_count_optional(instrument))
-		draw_paragraph(
-			page, STYLE_PLAIN,
-			"The last %d are optional; if you leave them out, they stay spiderlab's own.",
-			item_lines_count_optional(instrument));
+		draw_paragraph(page, STYLE_PLAIN,
+			       "The last %d are optional, so you may leave them out.",
+			       item_lines_count_optional(instrument));
 	if (instrument->questions->anchors_by_item)
 		draw_paragraph(
 			page, STYLE_PLAIN,
