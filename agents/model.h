@@ -87,7 +87,8 @@ struct signal_model {
 	double noise_sd, least_noise_sd; /* the noise is learned, starting from the first */
 	/* A squared error, in SDs, counts as no more than this; a larger one is an outlier. */
 	double outlier_above, outlier_below;
-	/* An outlier then shows that the belief was too narrow, and not that the reading is noise.
+	/*
+	 * An outlier then shows that the belief was too narrow, and not that the reading is noise.
 	 */
 	bool trusted;
 	/* From 0, where readings favour no hypothesis, to 1, where they count in full. */

@@ -9,7 +9,8 @@
 #define LEAD 0.4
 #define MAX_LEAD 2.0
 
-/* The share of a gap that a lag leaves: at the end of a step, and its mean and mean square in it.
+/*
+ * The share of a gap that a lag leaves: at the end of a step, and its mean and mean square in it.
  */
 struct lag {
 	double left, mean, mean_square, lead;

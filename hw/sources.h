@@ -17,7 +17,8 @@ struct sensor {
 
 struct sensor_source {
 	bool simulated; /* as in sensor_info */
-	/* Completes sensor->info, and may drop its partner. Returns the state, or NULL on failure.
+	/*
+	 * Completes sensor->info, and may drop its partner. Returns the state, or NULL on failure.
 	 */
 	void *(*open)(struct sensor *sensor, struct error *err);
 	/* As sensor_drain. It gives SENSOR_CONNECTED before its first sample. */

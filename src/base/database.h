@@ -11,7 +11,8 @@ struct database_format {
 	int32_t application_id;
 	int version;
 	const char *schema; /* run once, in a new file */
-	/* Takes the file at `path`, or its copy, from that version to the next, in a transaction.
+	/*
+	 * Takes the file at `path`, or its copy, from that version to the next, in a transaction.
 	 */
 	bool (*migrate)(sqlite3 *db, const char *path, int from, struct error *err);
 };

@@ -62,7 +62,8 @@ static const char *read_exponent(const char *at, long *exponent)
 	return end;
 }
 
-/* As pandas and NumPy write: to the bit as strtod reads it, but faster. The digits have been read.
+/*
+ * As pandas and NumPy write: to the bit as strtod reads it, but faster. The digits have been read.
  */
 static bool finish_plain(const char *text, const char *point, const char *end, uint64_t digits,
 			 double *number)

@@ -175,7 +175,8 @@ static void begin_item(struct finder *finder, int slot, const struct candidate *
 	*item_in(finder, slot) = (struct text_line){ xstrdup(text), line->line.number };
 }
 
-/* Only a join that could be wrong is remarked on, or the preview would begin with a page of them.
+/*
+ * Only a join that could be wrong is remarked on, or the preview would begin with a page of them.
  */
 static void continue_item(struct finder *finder, int slot, const struct candidate *line)
 {
@@ -435,7 +436,8 @@ static bool place_in_order(struct finder *finder)
 	mark_wrapped(finder, wrapped);
 	for (size_t i = 0; i < kept; i++)
 		count += !wrapped[i];
-	/* Only numbers can tell optional items from lines that are no items, so it is all or none.
+	/*
+	 * Only numbers can tell optional items from lines that are no items, so it is all or none.
 	 */
 	if (count < finder->needed)
 		leave_off_after(finder, MIN(count, finder->needed - item_lines_count_optional(

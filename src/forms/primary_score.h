@@ -3,7 +3,8 @@
 
 #include "src/protocol/protocol.h"
 
-/* Whether the score is given when and as often as its comparison needs. `study_folder` may be NULL.
+/*
+ * Whether the score is given when and as often as its comparison needs. `study_folder` may be NULL.
  */
 bool primary_score_check(const char *study_folder, const struct protocol *protocol,
 			 struct error *err);

@@ -23,7 +23,8 @@ struct marker_reader {
 /* Give it every event of a session, in order. The reader is all zeros at first. */
 struct marker marker_read(struct marker_reader *reader, const struct event *event);
 
-/* Follows the warnings about the trigger box through a recorded session. It is all zeros at first.
+/*
+ * Follows the warnings about the trigger box through a recorded session. It is all zeros at first.
  */
 struct trigger_watch {
 	size_t next;

@@ -208,7 +208,8 @@ void scale_begin_phase(struct session *s);
 void scale_measure(struct session *s);
 /* False, with the reason, if the baseline or calibration just ended gave no usable scale. */
 bool scale_end_phase(struct session *s, struct error *why);
-/* Whether a ceiling that the sensor can measure lies far enough above this floor, if one is known.
+/*
+ * Whether a ceiling that the sensor can measure lies far enough above this floor, if one is known.
  */
 bool scale_has_room(const struct session *s, double floor_us, struct error *why);
 bool scale_is_usable(const struct session *s, struct error *why);

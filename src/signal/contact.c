@@ -66,7 +66,8 @@ static void accept_level(struct contact_watch *watch, const struct bin *bin)
 	watch->forgetting = false;
 }
 
-/* A drop counts only from a level that has lasted, so the stretch before the first has a low of 0.
+/*
+ * A drop counts only from a level that has lasted, so the stretch before the first has a low of 0.
  */
 static void begin(struct contact_watch *watch, const struct bin *bin)
 {
@@ -117,7 +118,8 @@ static void lose(struct contact_watch *watch, double former_us)
 	watch->back_ns = NEVER_NS;
 }
 
-/* Contact is back after the hold, and then on probation, in case a response or a press lifted it.
+/*
+ * Contact is back after the hold, and then on probation, in case a response or a press lifted it.
  */
 static void await_recovery(struct contact_watch *watch, const struct signal_rules *rules,
 			   const struct bin *bin)

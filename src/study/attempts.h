@@ -9,6 +9,7 @@ bool attempts_read(struct study *study, const char *id, struct roster *roster, s
 /* Adds an unfinished attempt. Its place is 0 while its recording cannot be read. */
 bool attempts_insert(struct study *study, const struct attempt *attempt, int64_t place,
 		     const char *protocol_sha256, struct error *err);
-/* What the ledger tells its recording. The devices, the speed and the seed are the caller's to add.
+/*
+ * What the ledger tells its recording. The devices, the speed and the seed are the caller's to add.
  */
 struct identity attempt_identity(const struct study *study, const struct attempt *attempt);

@@ -329,7 +329,8 @@ static bool pass_over(struct batch *batch, const char *since, const char *id, co
 	return true;
 }
 
-/* A sheet that grows still has the rows of those who withdrew, were renamed or were screened again.
+/*
+ * A sheet that grows still has the rows of those who withdrew, were renamed or were screened again.
  */
 static bool add_unless_outdated(struct batch *batch, const char *id, const double *values,
 				struct error *err)

@@ -1,4 +1,5 @@
-/* Which visit a run opens, and whether it may. The home screen, `run` and the engine all ask here.
+/*
+ * Which visit a run opens, and whether it may. The home screen, `run` and the engine all ask here.
  */
 #pragma once
 

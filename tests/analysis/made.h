@@ -11,7 +11,8 @@
 /* Relax (rated), rl at 3 then 7, 10 s of relax, and rules at 3 then 7, in steps of 10 s. */
 void made_study(void);
 
-/* A real session of made.cfg, just started. The signal is 5 microsiemens, after 1 s of preflight.
+/*
+ * A real session of made.cfg, just started. The signal is 5 microsiemens, after 1 s of preflight.
  */
 struct made *made_begin(const char *id);
 struct rig *made_rig(struct made *made);
@@ -32,6 +33,7 @@ const json_t *find_row(const json_t *results, const char *list, const char *valu
 double number_in(const json_t *row, const char *key);
 /* The opening sentences, as one text. */
 const char *summary_of(const json_t *results);
-/* Each box holds those of the last who did not leave, and the arms share out the box before them.
+/*
+ * Each box holds those of the last who did not leave, and the arms share out the box before them.
  */
 void assert_flow_adds_up(const json_t *results);

@@ -7,7 +7,8 @@
 #define FAST "--seed 1 --headless --speed max --study study"
 #define INTENSITY "(SELECT sum(substr(spider, value, 1)) FROM generate_series(1, 6))"
 
-/* `microsiemens` is an awk expression of the time t. The paper's first block is from 120 to 400 s.
+/*
+ * `microsiemens` is an awk expression of the time t. The paper's first block is from 120 to 400 s.
  */
 static void write_skin(const char *microsiemens)
 {

@@ -84,7 +84,8 @@ START_TEST(each_tools_export_is_read_without_options)
 		/* Microsoft Forms */
 		FORMS "Participant number," SHUFFLED(DOTTED) "\n" FORMS_ROW "7," SHUFFLED_ANSWERS
 							     "\n",
-		/* Qualtrics: moved rows and a display order; a question named STAI1; the old export
+		/*
+		 * Qualtrics: moved rows and a display order; a question named STAI1; the old export
 		 */
 		"StartDate,Status,ResponseId,Q1," SIX(Q2) "," SIX(
 			ORDER) "\n"

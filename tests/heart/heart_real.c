@@ -1,4 +1,5 @@
-/* The MIT-BIH Arrhythmia Database against its cardiologists' labels, and a pulse against its ECG.
+/*
+ * The MIT-BIH Arrhythmia Database against its cardiologists' labels, and a pulse against its ECG.
  */
 #include "src/base/channel.h"
 #include "src/base/numbers.h"

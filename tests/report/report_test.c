@@ -87,7 +87,8 @@ START_TEST(a_messy_study_has_its_deviations_and_notes_as_text)
 	assert_contains(html, "was scheduled after the exposure, and nobody answered it");
 	assert_lacks(html, "DRY RUN");
 
-	/* Neither the quitter nor the non-responder is in the mean, and no empty figure is drawn.
+	/*
+	 * Neither the quitter nor the non-responder is in the mean, and no empty figure is drawn.
 	 */
 	assert_contains(html,
 			"Skin conductance over the session: Q-learning (rl), then Rules (n = 5)");
@@ -412,7 +413,8 @@ START_TEST(the_references_are_just_the_sources_that_are_cited)
 			ck_assert_msg(count(list, format("'reference'>%s", authors[j])) ==
 					      (strstr(methods, authors[j]) != NULL),
 				      "%s: %s", protocols[i], authors[j]);
-		/* A shipped instrument that the list does not know would be there as it is cited.
+		/*
+		 * A shipped instrument that the list does not know would be there as it is cited.
 		 */
 		ck_assert_int_eq(count(list, "'reference'>"),
 				 count(list, ". (19") + count(list, ". (20"));

@@ -1,4 +1,5 @@
-/* The rules that hold a spider back, under the paper's protocol, for someone who rises by a few µS.
+/*
+ * The rules that hold a spider back, under the paper's protocol, for someone who rises by a few µS.
  */
 #include "tests/support/rig.h"
 

@@ -16,6 +16,7 @@ void folder_real_session(const char *id);
 void folder_write_sheet(int rows);
 /* One of the counts of `status --json`. */
 int folder_count(const char *name);
-/* Runs `restore`, kills the command at one call that changes a file, and checks; at each in turn.
+/*
+ * Runs `restore`, kills the command at one call that changes a file, and checks; at each in turn.
  */
 void kill_at_each_step(const char *restore, const char *command, void (*check)(void));

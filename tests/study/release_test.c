@@ -146,7 +146,8 @@ START_TEST(format_1_opens_read_only_and_stays_as_it_is)
 	run_ok("chmod -R u+w .");
 }
 
-/* A crash leaves WAL mode on. The log may since have been folded in, or copied without its index.
+/*
+ * A crash leaves WAL mode on. The log may since have been folded in, or copied without its index.
  */
 START_TEST(a_crashed_recording_of_either_format_opens_read_only)
 {

@@ -357,7 +357,8 @@ static struct wording *complete(struct desk *desk)
 	}
 }
 
-/* For a form that is all prompts. A hang-up cancels the question, and must not lead back to them.
+/*
+ * For a form that is all prompts. A hang-up cancels the question, and must not lead back to them.
  */
 static bool may_ask_again(const struct desk *desk)
 {

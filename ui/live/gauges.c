@@ -140,7 +140,8 @@ static void draw_felt(struct rect line, const struct view *view)
 	draw_fill(stretch(gauge.bar, felt, felt), STYLE_STRONG, "◆");
 	draw_next(&gauge.figures, STYLE_STRONG, "%2.0f ", felt);
 	draw_text(gauge.figures, STYLE_PLAIN, "likely %.0f to %.0f", low, high);
-	/* What they have said outranks the estimate, and a high rating does so even when it is old.
+	/*
+	 * What they have said outranks the estimate, and a high rating does so even when it is old.
 	 */
 	if (suds_or_nan(status->suds) > round(high))
 		draw_right(gauge.target, STYLE_WARNING, "they rate it higher");

@@ -27,7 +27,8 @@ struct oracle {
 	const struct phase *block;
 	int state_count;
 	bool acquainted;
-	/* These are by state. A cost is of showing that spider in one step, and the best after it.
+	/*
+	 * These are by state. A cost is of showing that spider in one step, and the best after it.
 	 */
 	struct neighbours *neighbours;
 	float *felt, *cost, *later_cost;

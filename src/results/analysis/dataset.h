@@ -273,7 +273,8 @@ bool dataset_read_study(struct dataset *dataset, struct error *err);
 void dataset_warn(struct dataset *dataset, const char *format, ...) PRINTF_LIKE(2);
 /* The fault that a session ended in, without having gone on; NULL if there was none. */
 const char *why_abandoned(const struct recorded_session *session);
-/* Reads no file: all but SCRs, the heart and the courses. The participant's protocol must be set.
+/*
+ * Reads no file: all but SCRs, the heart and the courses. The participant's protocol must be set.
  */
 void reduce_history(struct participant_data *participant, const struct recorded_session *session);
 /* That, with SCRs and the heart. */

@@ -18,7 +18,8 @@ struct label {
 
 #define SENTENCE(list, ...) json_array_append_new(list, json_sprintf(__VA_ARGS__))
 
-/* Gives the row its visit, and labels for its conditions. Takes the reference, and lends it back.
+/*
+ * Gives the row its visit, and labels for its conditions. Takes the reference, and lends it back.
  */
 json_t *findings_add(struct findings *findings, const char *list, json_t *row);
 json_t *row_with_summary(json_t *row, const double *values, size_t count);
@@ -38,7 +39,8 @@ void row_add_missing(json_t *row, const struct participant_data *participant, co
 /* Gives each row its `p_holm`, from its two-sided p. A primary test stands alone. */
 void rows_correct(json_t *rows);
 
-/* Adds an exploratory test, unless the primary one has made it. With three groups, each pair too.
+/*
+ * Adds an exploratory test, unless the primary one has made it. With three groups, each pair too.
  */
 void findings_compare(struct findings *findings, const struct comparison *comparison);
 

@@ -45,7 +45,8 @@ static const struct reply *primary_question(const struct dataset *visit)
 	return chosen;
 }
 
-/* Until someone reaches the primary visit, an earlier one names the score and gives its baseline.
+/*
+ * Until someone reaches the primary visit, an earlier one names the score and gives its baseline.
  */
 static const struct reply *awaited_question(const struct dataset *study,
 					    const struct dataset *visit)

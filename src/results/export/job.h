@@ -67,9 +67,9 @@ void put_attended_visit(struct output *out, const struct job *job,
 void put_dry_run(struct output *out, const struct job *job);
 /* For a dictionary. It gives ranges and anchors, and never an item's wording. */
 json_t *describe_item(const struct item *item);
-/* As in "stai6_total_after_rl". */
 /* The caller frees it. */
 char *answer_column_help(const struct job *job, const char *description, const char *occasion);
+/* As in "stai6_total_after_rl". */
 char *answer_column_name(char name[COLUMN_NAME_SIZE], const char *question, const char *occasion,
 			 const char *condition);
 

@@ -44,6 +44,7 @@ void heart_tracker_add(struct heart_tracker *tracker, const struct sample *sampl
 void heart_tracker_flush(struct heart_tracker *tracker, beat_array *beats);
 /* At a moment that is no earlier than the last sample. */
 struct heart_reading heart_tracker_reading(const struct heart_tracker *tracker, int64_t now_ns);
-/* Of an ECG: how many more of its beats were sharp, as an ECG's are, than blunt, as a pulse's are.
+/*
+ * Of an ECG: how many more of its beats were sharp, as an ECG's are, than blunt, as a pulse's are.
  */
 int heart_tracker_sharp_lead(const struct heart_tracker *tracker);

@@ -59,7 +59,8 @@ static bool is_text(const char *cell)
 	return *cell && decimal_parse(cell, 0, &unused) == DECIMAL_TEXT;
 }
 
-/* Whether the row is a remark, a marker, a header or a footer. `spoilt` is for text as its value.
+/*
+ * Whether the row is a remark, a marker, a header or a footer. `spoilt` is for text as its value.
  */
 static bool is_text_row(const struct rows *rows, const struct table_row *row, bool spoilt)
 {

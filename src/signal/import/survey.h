@@ -1,4 +1,5 @@
-/* What a recording's first rows show of one time column: its unit, and how its stamps are spaced.
+/*
+ * What a recording's first rows show of one time column: its unit, and how its stamps are spaced.
  */
 #pragma once
 
