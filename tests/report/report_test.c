@@ -131,6 +131,8 @@ START_TEST(the_methods_describe_every_agent_and_only_the_rules_that_applied)
 					     agents[i][1]));
 		assert_contains(html,
 				"From a rating of 90 (the alarm), it was lowered at each step.");
+		ck_assert_int_eq(count(html, "If a step up brought the rating to the alarm"),
+				 !strcmp(agents[i][0], "felt") || !strcmp(agents[i][0], "titrate"));
 		assert_contains(html, "of 39 decisions under");
 		assert_lacks(html, "a rating was awaited");
 	}

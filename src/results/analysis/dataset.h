@@ -108,6 +108,7 @@ struct participant_data {
 	char date[DATE_SIZE];
 	struct recorded_signal eda, heart;
 	bool blind;
+	bool avoids_alarm; /* recorded by agents that do not return to a spider that brought it */
 	bool current; /* recorded by agents that take steps back and carry over what they learn */
 	int attempt;
 	enum outcome outcome;

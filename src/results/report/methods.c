@@ -277,6 +277,7 @@ static struct described describe(const struct dataset *dataset, const struct pro
 		json_object_set_new(ids, participant->id, json_null());
 		study.sessions += participant->protocol->phase_count > 0;
 		study.current |= participant->current;
+		study.avoids_alarm |= participant->avoids_alarm;
 		study.blinded += participant->blind && participant->protocol->phase_count > 0;
 		study.typed_ceilings += participant->typed_ceiling;
 		study.rated_by_slider |= participant->rated_by_slider;

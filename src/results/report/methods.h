@@ -11,7 +11,7 @@ struct described {
 	int people, sessions, blinded, typed_ceilings;
 	int blocks;	/* over all its visits */
 	int restrained; /* sessions with the rules that can overrule an agent */
-	bool current, rated, rated_by_slider, rated_aloud, has_heart, used_heart;
+	bool current, avoids_alarm, rated, rated_by_slider, rated_aloud, has_heart, used_heart;
 };
 
 void write_questionnaires(const struct page *page, const struct described *study);

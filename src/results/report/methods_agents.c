@@ -69,6 +69,10 @@ static void write_particulars(const struct page *page, const struct described *s
 			page,
 			". A step up was taken back at once if a rating came in %d or more SUDs above the target",
 			TAKE_BACK_SUDS);
+	if ((agent == BUILT_IN_felt || agent == BUILT_IN_titrate) && study->avoids_alarm)
+		page_write(
+			page,
+			". If a step up brought the rating to the alarm, no stimulus that matched or exceeded that one in every attribute was chosen again in that block");
 	if (agent == BUILT_IN_ladder)
 		write_ladder(page, &protocol->ladder);
 	if (agent == BUILT_IN_fixed)
