@@ -4,6 +4,7 @@
 #include "src/base/memory.h"
 
 #include <gsl/gsl_errno.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -82,6 +83,14 @@ static void enter_empty_folder(void)
 	setenv("SPIDERLAB_WORDING", format("%s.wording", folder), true);
 }
 
+/* Under nohup or in the background these are ignored, and every program would inherit that. */
+static void restore_signals(void)
+{
+	signal(SIGHUP, SIG_DFL);
+	signal(SIGINT, SIG_DFL);
+	signal(SIGQUIT, SIG_DFL);
+}
+
 int suite_run(const char *name, const TTest *const *tests)
 {
 	Suite *suite = suite_create(name);
@@ -101,6 +110,7 @@ int suite_run(const char *name, const TTest *const *tests)
 
 		tcase_set_timeout(one, TEST_TIMEOUT_S);
 		tcase_add_checked_fixture(one, enter_empty_folder, NULL);
+		tcase_add_checked_fixture(one, restore_signals, NULL);
 		tcase_add_test(one, *tests);
 		suite_add_tcase(suite, one);
 	}

@@ -283,6 +283,18 @@ START_TEST(unity_shows_an_invitation_until_it_is_answered)
 	shows_an_invitation_until_it_is_answered(true);
 }
 
+/* Each invitation starts the pulse again from nothing, so it is given time to spread. */
+static bool pulse_is_seen(struct caller console)
+{
+	int64_t give_up_ns = clock_now_ns() + SECOND_NS;
+
+	caller_say(console, "{'type':'ask'}");
+	while (!strstr(screen(), "░"))
+		if (!wait_a_moment(give_up_ns))
+			return false;
+	return true;
+}
+
 START_TEST(terminal_pulses_at_an_invitation_and_stops_from_its_help)
 {
 	run_ok("spiderlab init study");
@@ -295,7 +307,7 @@ START_TEST(terminal_pulses_at_an_invitation_and_stops_from_its_help)
 	see("<question>");
 	ck_assert(!strstr(screen(), "░"));
 	/* A pulse may be over before we have looked. */
-	wait_until((caller_say(console, "{'type':'ask'}"), strstr(screen(), "░")));
+	wait_until(pulse_is_seen(console));
 	wait_until(!strstr(screen(), "░"));
 	press("'?'");
 	see("<host_about>");
