@@ -13,6 +13,9 @@ import { words } from "./words.js";
 const LONGEST_STEP_S = 0.25;
 /** A slow display cuts to plain sky, and presents that before the lake can hold it up. */
 const SKY_FRAMES = 2;
+/** A stop that comes during a slow frame needs a moment to be heard, or it waits out the next. */
+const SLOW_FRAME_MS = 25;
+const LISTEN_MS = 8;
 
 const display = new Display(/** @type {HTMLCanvasElement} */ (document.querySelector("canvas")));
 
@@ -30,6 +33,7 @@ let headsetError = "";
 /** The picture of the last frame. */
 export let drawn = CALM;
 let lastMs = 0;
+let listenUntilMs = 0;
 let calmFrames = Infinity;
 
 const isOperable = () => !controllers || controllers.present;
@@ -93,12 +97,14 @@ function frame() {
 		announce(words.second_window);
 		return;
 	}
+	if (link.picture.spider && now < listenUntilMs && !display.session) return;
 	lastMs = now;
 	if (!display.visible) link.drop();
 	controllers?.poll(seconds);
 	display.pace(elapsedMs);
 	draw(link.picture, seconds);
 	if (display.visible) link.beat(drawn, isOperable());
+	if (performance.now() - now > SLOW_FRAME_MS) listenUntilMs = performance.now() + LISTEN_MS;
 }
 
 async function enterHeadset() {
